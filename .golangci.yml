@@ -9,7 +9,7 @@ linters:
     misspell:
       mode: restricted
     errcheck:
-      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, (io.Closer).Close, (io.ReadCloser).Close, (*os.File).Close, (*os.Root).Close,
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, (io.Closer).Close, (io.ReadCloser).Close, (*os.File).Close, (*prereq/internal/host.Log).Close, (*debug/elf.File).Close, (*debug/macho.File).Close, (*os.Root).Close,
         (io/fs.File).Close, (*io.PipeReader).Close, (net.Conn).Close, (net.Listener).Close]
     forbidigo:
       forbid:

@@ -129,7 +129,6 @@ func TestTheExportedScriptPreparesABareDebian(t *testing.T) {
 	t.Parallel()
 	projects, _ := filepath.Abs("../../.ci/bare-projects")
 	output := testbed.Bare(t, testbed.Debian12, `cp -R `+projects+`/. .
-echo 'APT::Install-Recommends false;' >/etc/apt/apt.conf.d/lean
 for project in */; do
   prereq -C $project export script --output $project/setup.sh
   cp -R $project /srv/before

@@ -10,21 +10,23 @@ import (
 const aptInstall = "sudo -n env DEBIAN_FRONTEND=noninteractive apt-get install -y "
 
 func TestInstallWithEachRealManager(t *testing.T) {
+	const dnfOptions = " --setopt=install_weak_deps=0 --setopt=exit_on_lock=1"
+	const zypperInstall = "sudo -n env ZYPP_LOCK_TIMEOUT=10 zypper -n install --no-recommends --no-force-resolution "
 	const deadRPM = `sed -i 's|baseurl=.*|baseurl=http://127.0.0.1:1/|' `
 	for _, manager := range []struct {
 		name, program, offer, killSource string
 		commands                         []string
 	}{
 		{"apt", "apt-get", "offer apt", `echo 'deb [trusted=yes] http://127.0.0.1:1 ./' >/etc/apt/sources.list; echo 'Acquire::Retries 0;' >/etc/apt/apt.conf.d/quick`,
-			[]string{"sudo -n apt-get update", aptInstall + "tree -o DPkg::Lock::Timeout=10"}},
+			[]string{"sudo -n apt-get update", aptInstall + "tree --no-remove --no-install-recommends -o DPkg::Lock::Timeout=10"}},
 		{"dnf", "dnf", "offer dnf", deadRPM + "/etc/yum.repos.d/*; dnf -q clean all",
-			[]string{"sudo -n dnf install -y tree --setopt=exit_on_lock=1"}},
+			[]string{"sudo -n dnf install --assumeno tree" + dnfOptions, "sudo -n dnf install -y tree" + dnfOptions}},
 		{"yum", "dnf", "ln -sf dnf /usr/bin/yum; offer dnf", deadRPM + "/etc/yum.repos.d/*; dnf -q clean all",
-			[]string{"sudo -n yum install -y tree --setopt=exit_on_lock=1"}},
+			[]string{"sudo -n yum install --assumeno tree" + dnfOptions, "sudo -n yum install -y tree" + dnfOptions}},
 		{"pacman", "pacman", "offer pacman", `sed -i 's|file://.*|http://127.0.0.1:1|' /etc/pacman.conf; rm /var/lib/pacman/sync/*`,
 			[]string{"sudo -n pacman -Sy --needed --noconfirm tree"}},
 		{"zypper", "zypper", "offer zypper", deadRPM + "/etc/zypp/repos.d/*; rm -r /var/cache/zypp",
-			[]string{"sudo -n env ZYPP_LOCK_TIMEOUT=10 zypper -n install tree"}},
+			[]string{zypperInstall + "--dry-run tree", zypperInstall + "tree"}},
 	} {
 		t.Run(manager.name, func(t *testing.T) {
 			runs := installInBox(t, strings.ReplaceAll(manager.offer+` tree tree "tree v2.1.0"
@@ -77,7 +79,7 @@ try pattern dev oddly.name --as system --yes
 
 	// Root needs no sudo, one dead repository stops nothing, and one unknown name hides no other result.
 	wantAttempted(t, runs.expect("both", install.NeedsMapping, install.InstalledSystem, install.InstalledSystem),
-		"apt-get update", "DEBIAN_FRONTEND=noninteractive apt-get install -y tree gperf -o DPkg::Lock::Timeout=10")
+		"apt-get update", "DEBIAN_FRONTEND=noninteractive apt-get install -y tree gperf --no-remove --no-install-recommends -o DPkg::Lock::Timeout=10")
 
 	runs.expect("package", install.InstalledSystem)
 	wantText(t, runs.expect("unproven", install.VerificationFailed).NextAction.String(), "--bin")
@@ -168,6 +170,7 @@ try released root gperf --manager pacman --yes
 func TestWithoutMiseTheSystemPackageIsOfferedOnlyIfItFits(t *testing.T) {
 	runs := installInBox(t, `
 offer apt nodejs node v99.0.0
+dpkg -P --force-all nodejs >/dev/null 2>&1; : >/var/lib/dpkg/status
 try no-index dev node@99 --dry-run
 try no-constraint dev node --dry-run
 apt-get -qq update

@@ -17,8 +17,7 @@ import (
 
 func TestMCPTakesACloneToPassingTestsUnattended(t *testing.T) {
 	t.Parallel()
-	clone := testbed.CopyFileList(t) + `echo 'APT::Install-Recommends false;' >/etc/apt/apt.conf.d/lean
-printf '[tools]\njq = "*"\n[steps]\nbuild = ["echo 1 | jq . | sponge built"]\ntest = ["test -s built"]\n' >prereq.toml
+	clone := testbed.CopyFileList(t) + `printf '[tools]\njq = "*"\n[steps]\nbuild = ["echo 1 | jq . | sponge built"]\ntest = ["test -s built"]\n' >prereq.toml
 exec prereq mcp `
 	start := func(flags string) mcpClient {
 		return mcpConnect(t, testbed.BareCommand(t, testbed.Debian12, clone+flags, testbed.FileList(t)), mcpNewest, nil)

@@ -9,29 +9,9 @@ import (
 	"prereq/internal/testbed"
 )
 
-// silentFailure is a build that does not say what it lacks. Only its CI knows, which also installs a linter and another compiler.
-const silentFailure = `
-echo 'APT::Install-Recommends false;' >/etc/apt/apt.conf.d/lean
-cd /srv/project
-mkdir -p .github/workflows
-echo 'jobs: {test: {steps: [{run: sudo apt-get install -y fortunes-min shellcheck gcc-11}]}}' >.github/workflows/ci.yml
-touch .clang-format
-printf '[steps]\nbuild = ["test -d /usr/share/games/fortunes"]\n' >prereq.toml
-echo "@@ silent 0 $(prereq setup --yes --trust --json | tr -d '\n')"
-`
-
-func TestSetupTriesWhatCIInstallsWhenALogNamesNothing(t *testing.T) {
-	t.Parallel()
-	output := testbed.Bare(t, testbed.Debian12, silentFailure)
-	if r := recorded[engine.SetupReport](t, output, "silent", "0"); !r.Success || !slices.Equal(fixed(r.Fixes), []string{"fortunes-min"}) {
-		t.Errorf("got %+v", r)
-	}
-}
-
 // guessedFlags is a build that does without pkg-config, and then fails in words of its own.
 const guessedFlags = `
-echo 'APT::Install-Recommends false;' >/etc/apt/apt.conf.d/lean
-printf '[tools]\n"lib:zlib" = "*"\n[steps]\nbuild = ["part=config; test -x /usr/bin/pkg-$part"]\n' >prereq.toml
+printf '[tools]\n"lib:zlib" = "*"\n[steps]\nbuild = ["part=config; test -x /usr/bin/pkg-$part || { echo configure: error: giving up; false; }"]\n' >prereq.toml
 echo "@@ guessed 0 $(prereq setup --yes --trust --json | tr -d '\n')"
 `
 
@@ -45,7 +25,6 @@ func TestSetupTriesPkgConfigWhenABuildWithLibrariesNamesNothing(t *testing.T) {
 
 // offlineMise stands in for a mise that cannot download. Debian 12 has jq 1.6.
 const offlineMise = `
-echo 'APT::Install-Recommends false;' >/etc/apt/apt.conf.d/lean
 cat >/usr/local/bin/mise <<'END'
 #!/bin/sh
 case "$*" in

@@ -15,7 +15,6 @@ import (
 const hiddenNeeds = `
 project() { mkdir "/srv/project/$1"; cd "/srv/project/$1"; printf 'all:\n\tsh build.sh\nunused: unused.c\n' >Makefile; touch unused.c; cat >build.sh; }
 record() { local name=$1 code=0 json; shift; json=$("$@" 2>/tmp/said) || code=$?; echo "@@ $name $code $(tr -d '\n' <<<"$json")"; cat /tmp/said; }
-echo 'APT::Install-Recommends false;' >/etc/apt/apt.conf.d/lean
 
 project hidden <<'END'
 set -e

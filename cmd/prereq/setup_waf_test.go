@@ -10,7 +10,6 @@ import (
 
 // oldWaf loads its script as waf 2.0 did. Debian 13's Python has neither the mode U nor imp.
 const oldWaf = `
-echo 'APT::Install-Recommends false;' >/etc/apt/apt.conf.d/lean
 cat >waf <<'END'
 #!/usr/bin/env python3
 VERSION="2.0.11"

@@ -3,6 +3,7 @@ package catalog_test
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"testing"
 
 	"prereq/internal/catalog"
@@ -101,6 +102,29 @@ func (d debian) checkLibrary(l catalog.Library) {
 	for _, alias := range append([]string{l.ID}, l.Aliases...) {
 		if holders, held := d.holders(need.Module, alias, brought); len(holders) > 0 && !held {
 			d.Errorf("%s: the name %s is a module of %v", l.ID, alias, holders)
+		}
+	}
+}
+
+func TestPackageFactsAgainstDebiansFileList(t *testing.T) {
+	apt, _ := manager.Open(catalog.Apt, manager.Machine{Platform: testbed.FileListPlatform(t)})
+	facts := catalog.FactsOf(catalog.Apt)
+	for name, companions := range facts.Companions {
+		names := slices.DeleteFunc(append([]string{name}, companions...), func(name string) bool { return strings.HasSuffix(name, "?") })
+		if existing, _ := apt.Existing(t.Context(), names); len(existing) < len(names) {
+			t.Errorf("of %v, Debian has only %v", names, existing)
+		}
+	}
+	var names []string
+	for _, tool := range catalog.Tools() {
+		names = append(names, tool.Packages.For(catalog.Apt)...)
+	}
+	for _, library := range catalog.Libraries() {
+		names = append(names, library.Packages.For(catalog.Apt)...)
+	}
+	for _, name := range names {
+		if daemons := apt.Daemons(t.Context(), []string{name}, false); len(daemons) > 0 && !slices.Contains(facts.Daemons, name) {
+			t.Errorf("%s starts a daemon (%v), and is not listed", name, daemons)
 		}
 	}
 }

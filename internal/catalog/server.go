@@ -49,6 +49,10 @@ type Server struct {
 	OtherServices []string           `toml:"other_services"`
 	// FirstRun is a shell command for root that creates the data folder, where a package leaves that undone. It keeps one that is there.
 	FirstRun map[Manager]string `toml:"first_run"`
+	// Confine is a shell command for root that keeps a package, which is about to be installed, on loopback. It changes no file that is there.
+	Confine map[Manager]string `toml:"confine"`
+	// OpenUnder lists the managers whose package listens on every address.
+	OpenUnder []Manager `toml:"open_under"`
 	// NixOS is the line of a NixOS configuration that runs it.
 	NixOS     string    `toml:"nixos"`
 	Container Container `toml:"container"`

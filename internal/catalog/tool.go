@@ -83,6 +83,8 @@ type Tool struct {
 	Renamed map[Manager]string `toml:"renamed"`
 	// Alternatives are those of its executables that a package links as it is installed, so that no file list has them.
 	Alternatives []string `toml:"alternatives"`
+	// Generator marks a program with which builds generate sources, and whose absence a script may hide.
+	Generator bool `toml:"generator"`
 	// FromApple marks what macOS gets from Apple's command line tools, and not from a package manager.
 	FromApple bool `toml:"from_apple"`
 	// Cask is its name among Homebrew's applications, which only macOS has.

@@ -1,18 +1,22 @@
 // Package checkout judges and runs the steps of one working copy.
 //
-// Judge only reads. Run leaves the tracked files as it found them, and keeps a record in prereq's state folder
+// Judge only reads. Run keeps a record in prereq's state folder
 // of what the files cannot tell: whether a step ran to its end, on which inputs, and which files are prereq's own.
 package checkout
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"sync"
 
+	"prereq/internal/gitindex"
 	"prereq/internal/host"
 	"prereq/internal/need"
+	"prereq/internal/plain"
 )
 
 // Checkout is one working copy. It is not safe for concurrent use.
@@ -20,24 +24,37 @@ type Checkout struct {
 	platform host.Platform
 	root     string
 	files    host.Confined
-	// tracked returns git's files by their paths from the root, sorted.
-	tracked func() []string
-	notes   []string
+	index    func() gitindex.Index
+	// runtimes holds the release line of each tool that was found, by id.
+	runtimes map[string]string
+	notes    []string
 }
 
 // Open returns the checkout at an absolute path. It reads nothing yet.
 func Open(platform host.Platform, root string) *Checkout {
 	c := &Checkout{platform: platform, root: root, files: host.Confined(root)}
-	c.forgetTracked()
+	c.forgetIndex()
 	return c
 }
 
-// Notes says what the user should know of the steps that have run: which tracked files were put back.
+// UseRuntimes names the release lines that the steps will run on. An install that was made for another is not done.
+func (c *Checkout) UseRuntimes(lines map[string]string) { c.runtimes = lines }
+
+// Notes says what the user should know of the steps that have run.
 func (c *Checkout) Notes() []string { return c.notes }
 
-func (c *Checkout) forgetTracked() {
-	c.tracked = sync.OnceValue(func() []string { return trackedFiles(c.root) })
+func (c *Checkout) note(format string, args ...any) {
+	if text := plain.Text(fmt.Sprintf(format, args...)); !slices.Contains(c.notes, text) {
+		c.notes = append(c.notes, text)
+	}
 }
+
+func (c *Checkout) forgetIndex() {
+	c.index = sync.OnceValue(func() gitindex.Index { return gitindex.Read(c.root) })
+}
+
+// HasGit reports whether git can tell the user's edits from the project's files.
+func (c *Checkout) HasGit() bool { return len(c.index()) > 0 }
 
 // abs turns a path from the root into one for the system.
 func (c *Checkout) abs(name string) string { return filepath.Join(c.root, filepath.FromSlash(name)) }

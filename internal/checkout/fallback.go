@@ -17,7 +17,7 @@ func (c *Checkout) WithFallbacks(steps []need.Step) []need.Step {
 			continue
 		}
 		others := step.Fallback.OfKind(step.Kind)
-		last := c.fit(others[len(others)-1])
+		last := c.fit(r, others[len(others)-1])
 		if r.Attempts[key(last)].Outcome == succeeded {
 			result = step.Fallback.Replace(result)
 		}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"prereq/internal/gitindex"
 	"prereq/internal/host"
 	"prereq/internal/need"
 )
@@ -15,12 +16,12 @@ import (
 const ownFolderMark = ".prereq"
 
 // fit adapts a step to what the repository's text cannot show. Fitting a step twice changes nothing.
-func (c *Checkout) fit(step need.Step) need.Step {
+func (c *Checkout) fit(r record, step need.Step) need.Step {
 	switch {
 	case step.Declared:
 		return step
 	case step.Kind == need.Submodules:
-		return c.withMissingSubmodules(step)
+		return c.withMissingSubmodules(r, step)
 	case step.BuildFolder != "":
 		step = c.withFreeFolder(step)
 	}
@@ -31,8 +32,18 @@ func (c *Checkout) fit(step need.Step) need.Step {
 }
 
 // withMissingSubmodules leaves out those that are there, since the user may have moved them to another commit.
-func (c *Checkout) withMissingSubmodules(step need.Step) need.Step {
-	missing := slices.DeleteFunc(slices.Clone(step.Outputs), func(dir string) bool { return !c.isEmpty(dir) })
+func (c *Checkout) withMissingSubmodules(r record, step need.Step) need.Step {
+	var missing, moved []string
+	for _, dir := range step.Outputs {
+		if c.awaitsUpdate(r, dir) {
+			missing = append(missing, dir)
+		} else if c.isAtOtherCommit(dir) {
+			moved = append(moved, dir)
+		}
+	}
+	if len(moved) > 0 {
+		step.Note = "The submodule " + someOf(moved) + " is not at the commit that the project records, and is left there. To move it: git submodule update"
+	}
 	if len(missing) == 0 || len(missing) == len(step.Outputs) {
 		return step
 	}
@@ -41,6 +52,17 @@ func (c *Checkout) withMissingSubmodules(step need.Step) need.Step {
 		options = options[:i]
 	}
 	return step.Running(slices.Concat(options, []string{"--"}, missing)...)
+}
+
+// awaitsUpdate is true of an empty submodule, and of one that is still where prereq put it while the project has moved on.
+func (c *Checkout) awaitsUpdate(r record, dir string) bool {
+	return c.isEmpty(dir) || r.Submodules[dir] != "" && r.Submodules[dir] == gitindex.DetachedHead(c.abs(dir)) && c.isAtOtherCommit(dir)
+}
+
+func (c *Checkout) isAtOtherCommit(dir string) bool {
+	entry, tracked := c.index().Find(dir)
+	head := gitindex.DetachedHead(c.abs(dir))
+	return tracked && entry.Submodule && head != "" && head != entry.Commit()
 }
 
 const (
@@ -101,7 +123,7 @@ func (c *Checkout) markOwnFolder(step need.Step) error {
 	if step.BuildFolder == "" || c.exists(path.Join(dir, ownFolderMark)) || c.isTaken(dir) {
 		return nil
 	}
-	if err := c.files.Create(path.Join(dir, ownFolderMark), []byte("prereq setup made this folder, and builds in it.\n"), 0o644); err != nil {
+	if err := c.files.Create(path.Join(dir, ownFolderMark), []byte("prereq setup made this folder, and builds in it.\n"+c.root+"\n"), 0o644); err != nil {
 		return err
 	}
 	return c.files.Create(path.Join(dir, ".gitignore"), []byte("*\n"), 0o644)
@@ -150,4 +172,12 @@ func forWindows(step need.Step) need.Step {
 		argv = slices.Insert(argv, 0, "sh")
 	}
 	return step.Running(argv...)
+}
+
+// programName is a program of a virtual environment, as this system has it.
+func (c *Checkout) programName(name string) string {
+	if c.platform.OS == host.Windows {
+		return strings.Replace(name, "/bin/", "/Scripts/", 1) + ".exe"
+	}
+	return name
 }

@@ -12,10 +12,11 @@ import (
 	"time"
 
 	"prereq/internal/need"
+	"prereq/internal/textfile"
 )
 
-// compiles reports whether a step depends on all the sources in its folder.
-func compiles(step need.Step) bool { return step.Kind == need.Build && !step.Configures }
+// readsSources reports whether a step depends on all the sources in its folder. Any of them may be a declared line's script.
+func readsSources(step need.Step) bool { return step.Compiles() || step.Declared }
 
 // inputDigest covers the content of a step's inputs.
 func (c *Checkout) inputDigest(step need.Step) string {
@@ -23,7 +24,7 @@ func (c *Checkout) inputDigest(step need.Step) string {
 	hash := sha256.New()
 	_ = c.confined(func(files fs.FS) error {
 		for _, name := range fromRoot(step, step.Inputs) {
-			content, _ := readBytes(files, name, largestInput)
+			content, _ := textfile.ReadBytes(files, name, largestInput)
 			fmt.Fprintf(hash, "%q %x\n", name, sha256.Sum256(content))
 		}
 		return nil
@@ -45,7 +46,25 @@ func (c *Checkout) holds(last attempt, step need.Step) bool {
 	if last.Outcome != succeeded || slices.ContainsFunc(last.Products, c.missing) || last.Inputs != c.inputDigest(step) {
 		return false
 	}
-	return !compiles(step) || last.Sources == c.sourceDigest(step.Dir)
+	if last.Configured != nil || c.isForOtherRuntime(last, step) {
+		return false
+	}
+	return !readsSources(step) || last.Sources == c.sourceDigest(step.Dir)
+}
+
+func (c *Checkout) isForOtherRuntime(last attempt, step need.Step) bool {
+	now := c.runtimes[step.Runtime]
+	return last.Runtime != "" && now != "" && last.Runtime != now
+}
+
+// filled returns what an install has put into its folders.
+func (c *Checkout) filled(step need.Step) []string {
+	var names []string
+	for _, pattern := range step.Fills {
+		matches, _ := fs.Glob(os.DirFS(c.abs(step.Dir)), pattern)
+		names = append(names, fromRoot(step, matches)...)
+	}
+	return names
 }
 
 // currentBuilds returns the keys of the builds in or around a folder whose sources have not changed.
@@ -65,8 +84,8 @@ func overlap(a, b string) bool { return within(a, b) || within(b, a) }
 func (c *Checkout) sources(dir string) []string {
 	var names []string
 	extensions := map[string][]string{}
-	for _, name := range c.tracked() {
-		if within(name, dir) {
+	for _, entry := range c.index() {
+		if name := entry.Name; within(name, dir) && !entry.Submodule {
 			names = append(names, name)
 			if folder, extension := path.Dir(name), path.Ext(name); extension != "" && !slices.Contains(extensions[folder], extension) {
 				extensions[folder] = append(extensions[folder], extension)
@@ -116,8 +135,8 @@ func (c *Checkout) nearestFiles(dir string) []string {
 // products returns files whose loss undoes a step that has just succeeded, as after make clean.
 func (c *Checkout) products(step need.Step, started time.Time, earlier []string) []string {
 	const most = 200
-	names := fromRoot(step, slices.Concat(step.Proofs, step.Fills))
-	if compiles(step) {
+	names := slices.Concat(fromRoot(step, step.Proofs), c.filled(step))
+	if step.Compiles() {
 		// A build with nothing to do writes nothing.
 		names = append(names, earlier...)
 		for _, name := range c.nearestFiles(step.Dir) {

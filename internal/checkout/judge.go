@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"prereq/internal/need"
+	"prereq/internal/textfile"
 )
 
 // Judge fills in the state and the note of each step, and fits its command to this checkout: the name of a build folder,
@@ -19,7 +20,7 @@ func (c *Checkout) Judge(steps []need.Step) {
 	r := c.load()
 	for i := range steps {
 		step := &steps[i]
-		*step = c.fit(*step)
+		*step = c.fit(r, *step)
 		step.State = c.state(r, *step)
 		if step.FallsBack() {
 			c.Judge(step.Fallback.Steps)
@@ -52,7 +53,10 @@ func (c *Checkout) state(r record, step need.Step) need.StepState {
 	case step.Kind == need.LFS:
 		return doneIf(!slices.ContainsFunc(fromRoot(step, step.Outputs), c.isPointer))
 	case step.Kind == need.Submodules:
-		return doneIf(last.Outcome != unfinished && !slices.ContainsFunc(fromRoot(step, step.Outputs), c.isEmpty))
+		return doneIf(last.Outcome != unfinished && !slices.ContainsFunc(step.Outputs, func(dir string) bool { return c.awaitsUpdate(r, dir) }))
+	}
+	if folder, _ := c.outdated(r, step); folder != "" {
+		return need.StepTodo
 	}
 	switch {
 	case slices.ContainsFunc(fromRoot(step, step.Outputs), c.missing):
@@ -64,13 +68,13 @@ func (c *Checkout) state(r record, step need.Step) need.StepState {
 		return need.StepDone
 	case c.holds(last, step):
 		return need.StepDone
-	case attempted && last.Ended.IsZero():
+	case attempted && last.Ended.IsZero(), c.isForOtherRuntime(last, step):
+		return need.StepTodo
+	case len(step.Fills) > 0 && len(c.filled(step)) == 0:
 		return need.StepTodo
 	case !step.Configures && c.provenSince(step, last.Ended):
 		return need.StepDone
 	case attempted || len(step.Proofs) > 0:
-		return need.StepTodo
-	case len(step.Fills) > 0 && !slices.ContainsFunc(fromRoot(step, step.Fills), c.exists):
 		return need.StepTodo
 	}
 	return need.StepUnknown
@@ -110,7 +114,7 @@ func (c *Checkout) overtaken(r record, step need.Step, earlier []need.Step) bool
 		return false
 	}
 	return slices.ContainsFunc(earlier, func(before need.Step) bool {
-		mayUse := compiles(step) && overlap(before.Dir, step.Dir)
+		mayUse := step.Compiles() && overlap(before.Dir, step.Dir)
 		buildsOn := mayUse || prepares(before, step)
 		isNewer := before.State == need.StepTodo || r.Attempts[key(before)].Ended.After(own.Ended)
 		return buildsOn && isNewer
@@ -142,7 +146,7 @@ func (c *Checkout) isPointer(name string) bool {
 func (c *Checkout) text(name string, limit int64) string {
 	var content []byte
 	_ = c.confined(func(files fs.FS) (err error) {
-		content, err = readBytes(files, name, limit)
+		content, err = textfile.ReadBytes(files, name, limit)
 		return err
 	})
 	return string(content)

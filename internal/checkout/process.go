@@ -30,8 +30,7 @@ func (c *Checkout) start(ctx context.Context, shell devshell.Shell, step need.St
 		return host.Exit{Code: notFound}
 	}
 	// The project's environment may set a default too, so the defaults go first.
-	command.Env = slices.Concat(defaults(jobs), c.nodeHeaders(step, command.Env), command.Env.Without("VIRTUAL_ENV")).With(c.settings()...).With(step.Env...)
-	command.Env = devshell.ForRetries(command.Env)
+	command.Env = slices.Concat(defaults(jobs), c.nodeHeaders(step, command.Env), command.Env.Without(step.Unset...)).With(c.settings()...).With(step.Env...)
 	exit, err := host.Run(ctx, command, log, log)
 	if err == nil {
 		return exit

@@ -85,7 +85,8 @@ func setUpSample(t *testing.T, s sample) {
 		c.setup()
 	}
 	for line := range strings.Lines(c.sh("git status --porcelain")) {
-		if !strings.HasPrefix(line, "??") || strings.Contains(line, "lock") {
+		isOwnWork := strings.HasPrefix(line, "??") || strings.Contains(s.name, "a tracked file")
+		if !isOwnWork || strings.Contains(line, "lock") {
 			t.Errorf("git status shows %s", line)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -15,9 +14,8 @@ import (
 
 	"prereq/internal/host"
 	"prereq/internal/need"
+	"prereq/internal/textfile"
 )
-
-var errNotPlain = errors.New("not a regular file, or too large")
 
 // record is what prereq remembers of a checkout. Losing it only makes steps run again.
 type record struct {
@@ -26,6 +24,8 @@ type record struct {
 	// Made holds the caches and proofs that prereq's steps wrote, each with its stamp, which is "" while a step runs.
 	// One that has changed since is the user's.
 	Made map[string]string `json:"made"`
+	// Submodules holds the commit at which a step left each one.
+	Submodules map[string]string `json:"submodules,omitempty"`
 }
 
 // outcome is how an attempt ended.
@@ -48,8 +48,10 @@ type attempt struct {
 	Inputs   string   `json:"inputs,omitempty"`
 	Sources  string   `json:"sources,omitempty"`
 	Products []string `json:"products,omitempty"`
-	// Configured holds the tracked files that a configuring step rewrote.
-	Configured []rewrite `json:"configured,omitempty"`
+	// Runtime is the release line that an install was made for.
+	Runtime string `json:"runtime,omitempty"`
+	// Configured is only in the records of the release that put tracked files back. Such a step's work is gone from the files.
+	Configured json.RawMessage `json:"configured,omitempty"`
 }
 
 func digest(text string) string {
@@ -76,7 +78,7 @@ const recordName = "steps.json"
 func (c *Checkout) load() record {
 	const largest = 16 << 20
 	var r record
-	content, err := readBytes(os.DirFS(c.stateFile()), recordName, largest)
+	content, err := textfile.ReadBytes(os.DirFS(c.stateFile()), recordName, largest)
 	if err != nil || json.Unmarshal(content, &r) != nil || r.Attempts == nil || r.Made == nil {
 		return record{Attempts: map[string]attempt{}, Made: map[string]string{}}
 	}
@@ -96,7 +98,7 @@ func stamp(info fs.FileInfo) string {
 		return "none"
 	}
 	if info.Mode()&fs.ModeSymlink != 0 {
-		return fmt.Sprint("link ", info.Size()) // a link that is put back cannot keep its date
+		return fmt.Sprint("link ", info.Size())
 	}
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano(), info.Mode())
 }

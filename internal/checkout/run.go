@@ -1,8 +1,8 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -11,11 +11,12 @@ import (
 
 	"prereq/internal/devshell"
 	"prereq/internal/fault"
+	"prereq/internal/gitindex"
 	"prereq/internal/host"
 	"prereq/internal/need"
 )
 
-// Run takes a step that Judge has seen, and writes all its output to log. It gives the command no input,
+// Run takes a step that Judge has seen, after Begin, and writes all its output to log. It gives the command no input,
 // and ends all its processes when ctx ends. A program that is not there is exit code 127, with a shell's words for it in the log.
 // An error means that the step could not be tried.
 func (c *Checkout) Run(ctx context.Context, shell devshell.Shell, step need.Step, log io.Writer) (host.Exit, error) {
@@ -25,60 +26,78 @@ func (c *Checkout) Run(ctx context.Context, shell devshell.Shell, step need.Step
 	if step.Kind == need.EnvFile && !step.Declared {
 		return c.copySample(step, log), nil
 	}
-	// Any other failure to lock means that there is no state folder, which does not stop a step.
-	release, err := host.Lock(ctx, c.stateFile("lock"), time.Second)
-	if errors.Is(err, host.ErrLocked) {
-		return host.Exit{}, fault.New("Wait for it to end, then run prereq again.", "another prereq is running a step in %s", c.root)
-	} else if err == nil {
-		defer release()
-	}
-	if err := c.markOwnFolder(step); err != nil {
-		return host.Exit{}, fault.New("Make the project's folder writable.", "cannot make the build folder: %w", err)
-	}
-	c.forgetTracked()
 	r := c.load()
+	if err := cmp.Or(c.makeWay(r, step), c.markOwnFolder(step)); err != nil {
+		return host.Exit{}, fault.New("Make the project's folder writable.", "%w", err)
+	}
+	c.forgetIndex()
 	before := r.Attempts[key(step)]
 	if mayBeStale(r, step) {
 		c.clearCaches(r, step)
 	}
 	c.claim(r, step)
-	// A file's date can lag behind the clock by a tick.
-	const tick = 20 * time.Millisecond
-	current, started := attempt{Kind: step.Kind, Dir: step.Dir, Outcome: unfinished, Products: before.Products}, time.Now().Add(-tick)
+	current, started := attempt{Kind: step.Kind, Dir: step.Dir, Outcome: unfinished, Products: before.Products}, time.Now()
 	r.Attempts[key(step)] = current
 	c.save(r)
 
-	litter := slices.DeleteFunc(fromRoot(step, step.Litter), c.exists)
-	originals, builds := c.guard(step), c.currentBuilds(r, step.Dir)
-	lent := c.lendConfigured(r, step, originals)
+	litter, builds := slices.DeleteFunc(fromRoot(step, step.Litter), c.exists), c.currentBuilds(r, step.Dir)
 	exit := c.execute(ctx, shell, step, log)
-	rewrites := c.putBack(originals, lent, log)
 	for _, name := range litter {
 		_ = c.files.RemoveAll(name) // at worst an untracked file stays
 	}
 
-	c.forgetTracked()
+	c.forgetIndex()
 	// What this step generated is no new source of an earlier build, or two builds would undo each other for ever.
 	for _, name := range builds {
 		earlier := r.Attempts[name]
 		earlier.Sources = c.sourceDigest(earlier.Dir)
 		r.Attempts[name] = earlier
 	}
-	switch {
-	case exit.OK():
-		current.Outcome, current.Inputs, current.Products = succeeded, c.inputDigest(step), c.products(step, started, before.Products)
-		if compiles(step) {
-			current.Sources = c.sourceDigest(step.Dir)
-		}
-		if step.Configures || step.Declared {
-			current.Configured = rewrites
-		}
-	case !exit.Cancelled:
+	if exit.OK() {
+		current = c.success(step, started.Add(-tick), before.Products)
+		r.Submodules = c.submodulesAfter(r, step)
+	} else if !exit.Cancelled {
 		current.Outcome = failed
 	}
 	current.Ended = time.Now()
 	c.conclude(r, step, current)
 	return exit, nil
+}
+
+func (c *Checkout) success(step need.Step, started time.Time, earlierProducts []string) attempt {
+	a := attempt{
+		Kind: step.Kind, Dir: step.Dir, Outcome: succeeded,
+		Inputs: c.inputDigest(step), Products: c.products(step, started, earlierProducts), Runtime: c.runtimes[step.Runtime],
+	}
+	if readsSources(step) {
+		a.Sources = c.sourceDigest(step.Dir)
+	}
+	return a
+}
+
+// Adopt records the runtime of an install that is done, where the record lacks it, so that a later change of version shows.
+func (c *Checkout) Adopt(step need.Step) {
+	r := c.load()
+	if c.runtimes[step.Runtime] == "" || r.Attempts[key(step)].Runtime != "" {
+		return
+	}
+	adopted := c.success(step, time.Now(), nil)
+	adopted.Ended = r.Attempts[key(step)].Ended
+	r.Attempts[key(step)] = adopted
+	c.save(r)
+}
+
+func (c *Checkout) submodulesAfter(r record, step need.Step) map[string]string {
+	if step.Kind != need.Submodules {
+		return r.Submodules
+	}
+	commits := map[string]string{}
+	for _, dir := range step.Outputs {
+		if !c.isAtOtherCommit(dir) {
+			commits[dir] = gitindex.DetachedHead(c.abs(dir))
+		}
+	}
+	return commits
 }
 
 // mayBeStale reports whether a step's caches are from a run that did not lead to a build.
@@ -116,13 +135,21 @@ func (c *Checkout) conclude(r record, step need.Step, current attempt) {
 }
 
 func (c *Checkout) execute(ctx context.Context, shell devshell.Shell, step need.Step, log io.Writer) host.Exit {
+	attempt := func(jobs int) host.Exit {
+		printed, started := host.NewCapped(2<<20), time.Now()
+		exit := c.start(ctx, shell, step, jobs, io.MultiWriter(log, printed))
+		if !exit.OK() {
+			c.ExpireHalfMade(step.Dir, printed.String(), started)
+		}
+		return exit
+	}
 	jobs := c.jobs()
-	exit := c.start(ctx, shell, step, jobs, log)
+	exit := attempt(jobs)
 	// Many a Makefile only works in order. A real error comes back at once, and as the last thing in the log.
 	const makeFailed = 2
-	if exit.Code == makeFailed && jobs > 1 && compiles(step) && step.Argv[0] == "make" && c.platform.Getenv("MAKEFLAGS") == "" {
+	if exit.Code == makeFailed && jobs > 1 && step.Compiles() && step.Argv[0] == "make" && c.platform.Getenv("MAKEFLAGS") == "" {
 		fmt.Fprintln(log, "prereq: trying once more, one job at a time")
-		return c.start(ctx, shell, step, 1, log)
+		return attempt(1)
 	}
 	return exit
 }

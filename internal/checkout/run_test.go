@@ -19,19 +19,22 @@ func declaring(lines ...string) string {
 	return "-- notes.txt --\nfirst\n-- prereq.toml --\n[steps]\nbuild = ['''" + strings.Join(lines, "''', '''") + " ''']\n"
 }
 
-func TestTrackedFilesArePutBackWithTheUsersEdits(t *testing.T) {
-	c := newClone(t, declaring("echo built > notes.txt; rm gone.txt link; chmod +x mode.txt; exit 1")+"-- gone.txt --\nhere\n-- mode.txt --\n")
-	c.sh("ln -s notes.txt link; git add link; git commit -qm link; echo mine >> notes.txt")
-	before := c.sh("git status --porcelain; git diff")
-	if c.runFrom(c.steps(), 0) != 0 {
-		t.Fatal("the step did not fail")
+func TestChangedFilesStayAndTheUsersEditsAreKept(t *testing.T) {
+	c := newClone(t, declaring("echo built | tee notes.txt staged.txt; rm gone.txt; touch same.txt; exit 1")+
+		"-- gone.txt --\nhere\n-- same.txt --\n-- staged.txt --\n-- untouched.txt --\n")
+	c.sh("echo mine | tee -a notes.txt staged.txt untouched.txt; git add staged.txt")
+	checkout := c.open()
+	end, err := checkout.Begin(t.Context())
+	if err != nil || c.runFrom(c.steps(), 0) != 0 {
+		t.Fatal("the step did not fail", err)
 	}
-	if after := c.sh("git status --porcelain; git diff"); after != before {
-		t.Errorf("before:\n%s\nafter:\n%s", before, after)
+	end()
+	kept, _ := filepath.Glob(checkout.stateFile("edits", "*"))
+	if c.read("notes.txt") != "built\n" || len(kept) != 1 || c.sh("cd "+kept[0]+"; grep -r mine . | sort") != "./notes.txt:mine\n./staged.txt:mine" {
+		t.Fatalf("notes.txt holds %q, and the copies are %q", c.read("notes.txt"), kept)
 	}
-	kept, _ := filepath.Glob(c.open().stateFile("changed", "*", "notes.txt"))
-	if len(kept) != 1 || c.sh("cat "+kept[0]) != "built" || !strings.Contains(c.log.String(), filepath.Dir(kept[0])) {
-		t.Errorf("the changed file was not kept and named: %q\n%s", kept, &c.log)
+	if notes := checkout.Notes(); len(notes) != 2 || !strings.HasSuffix(notes[0], ": gone.txt, notes.txt, staged.txt.") || !strings.Contains(notes[1], kept[0]) {
+		t.Errorf("notes: %q", notes)
 	}
 }
 
@@ -56,10 +59,9 @@ func TestAnInterruptedStepEndsItsProcessesAndIsNotDone(t *testing.T) {
 	if state := c.sh("sleep 0.1; ps -o stat= -p $(cat ../child) || true"); state != "" && state[0] != 'Z' {
 		t.Errorf("the child lives on: %s", state)
 	}
-	if c.read("notes.txt") != "first\n" {
-		t.Errorf("notes.txt holds %q", c.read("notes.txt"))
+	if !slices.Contains(c.pending(), steps[1].Command) {
+		t.Error("it is done after Ctrl-C")
 	}
-	c.wantPending("after Ctrl-C", steps[1].Command)
 	c.write("../go-on", "")
 	c.setup()
 	c.wantPending("after the next run")
@@ -197,8 +199,8 @@ func TestSubmodulesAreFetchedButNeverMoved(t *testing.T) {
 	if got := c.sh("ls two; git -C one log -1 --format=%s"); got != "greet.h\nmine" {
 		t.Errorf("got %q", got)
 	}
-	if !slices.Contains(trackedFiles(c.root), "two/greet.h") {
-		t.Error("a submodule's files are not guarded")
+	if !c.open().index().Has("two/greet.h") {
+		t.Error("a submodule's files do not count as tracked")
 	}
 }
 

@@ -28,7 +28,7 @@ func (c *Checkout) copySample(step need.Step, log io.Writer) host.Exit {
 		if err != nil {
 			return err
 		}
-		content, err := readBytes(files, sampleFile(step), largestSettings)
+		content, err := textfile.ReadBytes(files, sampleFile(step), largestSettings)
 		if err != nil {
 			return err
 		}

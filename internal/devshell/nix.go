@@ -4,9 +4,11 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"prereq/internal/fault"
@@ -85,4 +87,26 @@ func (c Choice) untrackedFile(said string) string {
 	}
 	relative, _ := filepath.Rel(c.request.Dir, path)
 	return relative
+}
+
+// Foreground runs a step on the user's streams.
+//
+// A shellHook may start a shell of its own only on a terminal, which the trial command cannot show. So the hook gets no input,
+// and the command leaves a mark before it starts.
+func (s Shell) Foreground(ctx context.Context, step Step, streams host.Streams, log io.Writer) (host.Ending, error) {
+	command, err := s.Command(step)
+	if err != nil {
+		return host.Ending{}, err
+	}
+	if s.wrapper == nil {
+		return host.Foreground(ctx, command, streams, log)
+	}
+	mark := filepath.Join(os.TempDir(), "prereq-started-"+rand.Text())
+	command.Argv = slices.Concat([]string{"/bin/sh", "-c", `exec "$@" 9<&0 </dev/null`, "sh"}, s.wrapper,
+		[]string{"/bin/sh", "-c", `: >"$0" && exec "$@" <&9 9<&-`, mark}, step.Argv())
+	ending, err := host.Foreground(ctx, command, streams, log)
+	if notStarted := host.Remove(mark) != nil; err == nil && ending.OK() && notStarted {
+		return ending, errors.New("the dev shell's shellHook ended before the command could start: keep its exit or exec for interactive shells")
+	}
+	return ending, err
 }

@@ -2,20 +2,12 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
-	"strings"
-
-	"github.com/rogpeppe/go-internal/diff"
 
 	"prereq/internal/catalog"
 	"prereq/internal/export"
 	"prereq/internal/fault"
-	"prereq/internal/gate"
 	"prereq/internal/host"
 	"prereq/internal/need"
-	"prereq/internal/scan/generated"
 )
 
 // ExportRequest asks for a project's needs as a file.
@@ -46,7 +38,9 @@ type Exported struct {
 	Path    string        `json:"path,omitempty"`
 	Status  ExportStatus  `json:"status"`
 	// Diff is what would change in a stale file.
-	Diff     string         `json:"diff,omitempty"`
+	Diff string `json:"diff,omitempty"`
+	// Kept is a copy of the file as it was, where prereq could not tell whether someone had edited it.
+	Kept     string         `json:"kept,omitempty"`
 	Warnings []need.Warning `json:"warnings"`
 }
 
@@ -76,48 +70,5 @@ func (e Engine) Export(ctx context.Context, request ExportRequest) (Exported, er
 	if exported.Warnings = append([]need.Warning{}, exported.Warnings...); err != nil || request.Output == "" {
 		return exported, err
 	}
-	old, change, err := exportEdit(request, exported.Content)
-	switch {
-	case err != nil:
-		return exported, fault.New("Name a new file, or one that prereq wrote. In a Markdown file, first put the lines "+
-			generated.SectionStart+" and "+generated.SectionEnd+" where the section belongs.", "%s: %w", request.Output, err)
-	case old == string(change.Content):
-		exported.Status = UpToDate
-	case request.Check:
-		exported.Status, exported.Diff = Stale, string(diff.Diff(request.Output, []byte(old), "the export", change.Content))
-	default:
-		exported.Status, err = Written, change.Apply()
-	}
-	return exported, err
-}
-
-// exportEdit returns a file's content, and the edit that brings it up to date in its own line ends.
-func exportEdit(request ExportRequest, content string) (old string, change gate.Edit, err error) {
-	const largest = 8 << 20
-	change = gate.Edit{Path: request.Output, Content: []byte(content), Mode: 0o644}
-	if request.Format == export.Script {
-		change.Mode = 0o755
-	}
-	switch info, err := os.Stat(request.Output); {
-	case errors.Is(err, fs.ErrNotExist):
-		return "", change, nil
-	case err != nil:
-		return "", change, err
-	case !info.Mode().IsRegular() || info.Size() > largest:
-		return "", change, errors.New("too large, or not a regular file")
-	}
-	stored, err := os.ReadFile(request.Output)
-	if old, change.OldHash = string(stored), gate.Hash(stored); strings.Contains(old, "\r\n") {
-		content = strings.ReplaceAll(content, "\n", "\r\n")
-	}
-	start, end, hasSection := generated.Section(old)
-	switch {
-	case err != nil:
-	case request.Format == export.Markdown && hasSection:
-		content = old[:start] + strings.TrimRight(content, "\r\n") + old[end:]
-	case len(stored) > 0 && !generated.IsMarked(stored):
-		err = errors.New("prereq did not write it, so it is left as it is")
-	}
-	change.Content = []byte(content)
-	return old, change, err
+	return e.writeExport(project, request, exported)
 }

@@ -64,7 +64,7 @@ func (e Engine) newFixer(request InstallRequest, watcher Watcher) *fixer {
 }
 
 // cure reports whether it changed the machine, so that the command whose output log is should run again.
-func (f *fixer) cure(ctx context.Context, log string) bool {
+func (f *fixer) cure(ctx context.Context, step need.Step, log string) bool {
 	f.stop = advice.Advice{}
 	explained := f.explain(ctx, log)
 	if f.rounds == mostRounds {
@@ -84,7 +84,7 @@ func (f *fixer) cure(ctx context.Context, log string) bool {
 	for _, cause := range f.causes {
 		f.stop = f.stop.Or(f.unreachable[cause.ID].NextAction)
 	}
-	return f.stop.IsZero() && f.tryLeads(ctx)
+	return f.stop.IsZero() && isNativeFailure(step, log) && f.tryLeads(ctx)
 }
 
 func (f *fixer) explain(ctx context.Context, log string) explain.Report {

@@ -3,7 +3,10 @@ package engine
 import (
 	"context"
 	"slices"
+	"strings"
 
+	"prereq/internal/catalog"
+	"prereq/internal/document"
 	"prereq/internal/need"
 )
 
@@ -27,18 +30,27 @@ func (f *fixer) tryLeads(ctx context.Context) bool {
 	return len(request.Needs) > 0 && f.install(ctx, request, nil)
 }
 
-// mayCureSilentFailure leaves out a program that is only recommended, such as a linter or another build system:
-// a build that lacked it would have named it. A system package that the project names may hold anything.
+// mayCureSilentFailure is true of what a build compiles against or generates code with. CI also installs servers, emulators and linters.
 func mayCureSilentFailure(n need.Need) bool {
-	if n.Set != need.Run || n.Kind == need.EditorExtension || n.HasCheck() {
+	if n.Set != need.Run || n.HasCheck() {
 		return false
 	}
-	isProgram := n.Kind == need.Program || n.Kind == need.Executable
-	return !isProgram || n.Level == need.Required || slices.Contains(generatorCategories, n.Category)
+	tool, _ := catalog.FindTool(n.ID)
+	isDevelopmentPackage := n.Kind == need.Package && (strings.HasSuffix(n.ID, "-dev") || strings.HasSuffix(n.ID, "-devel"))
+	return n.Kind.IsLibrary() && !n.RuntimeOnly || isDevelopmentPackage || n.Kind == need.M4Macro || tool.Generator
 }
 
-// generatorCategories hold the programs that a build often calls from a script, which may swallow the shell's complaint.
-var generatorCategories = []string{"Documentation", "Utility"}
+var (
+	// nativeError matches a configure script, a compiler or a linker that gives up.
+	nativeError  = document.Regex(`configure: error|^CMake Error|meson\.build:\d+:\d+: ERROR|^Project ERROR|\.(?:[chm]|cc|[ch]pp|[ch]xx|hh|C|vala):\d[\d:.-]*: (?:fatal )?error|undefined reference to|\bld(?:\.\w+)?: |linker command failed`)
+	networkError = document.Regex(`(?i)could not resolve host|name resolution|failed to (?:connect|clone|download)|network is unreachable|connection (?:refused|timed out)`)
+)
+
+// isNativeFailure reports whether a library or a generator could be what a step lacks.
+func isNativeFailure(step need.Step, log string) bool {
+	configures := step.Kind == need.Build && step.Configures
+	return (configures || nativeError().MatchString(log)) && !networkError().MatchString(log)
+}
 
 // leads are all that the scan knows of: its needs, and what the project's guides, CI and packaging install.
 func (f *fixer) leads() []need.Need {

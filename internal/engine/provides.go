@@ -77,13 +77,14 @@ func (e Engine) Provides(ctx context.Context, request ProvidesRequest) (Provided
 		needs[i] = need.Need{ID: id, Exact: &l}
 	}
 	target := manager.Target(name, machine)
-	provided := Provided{Schema: need.Schema, Manager: name, Index: target.State(ctx), Results: []Provider{}}
+	provided := Provided{Schema: need.Schema, Manager: name, Results: []Provider{}}
 	for i, supply := range target.Packages(ctx, needs) {
 		provided.Results = append(provided.Results, Provider{
 			ID: request.IDs[i], Packages: append([]string{}, supply.Packages...), Candidates: append([]string{}, supply.Candidates...),
 			Confirmed: supply.Confirmed, Renamed: supply.Renamed, ListWouldHelp: supply.ListWouldHelp,
 		})
 	}
+	provided.Index = target.State(ctx)
 	return provided, ctx.Err()
 }
 

@@ -2,8 +2,10 @@ package engine
 
 import (
 	"context"
+	"time"
 
-	"prereq/internal/devshell"
+	"prereq/internal/checkout"
+	"prereq/internal/need"
 )
 
 // FixRequest says how the failures of a run are cured.
@@ -23,15 +25,15 @@ func (e Engine) RunFixing(ctx context.Context, plan RunPlan, request FixRequest,
 	f := e.newFixer(request.InstallRequest, watcher)
 	var passed []StepResult
 	for {
-		platform := f.engine.Platform
-		platform.Env = devshell.ForRetries(platform.Env)
-		plan.Env = plan.Env.On(platform)
+		plan.Env = plan.Env.On(f.engine.Platform)
+		started := time.Now()
 		ran, err := f.engine.Run(ctx, plan, runWatcher)
 		if err != nil {
 			return ran, err
 		}
 		last, before := ran.Last(), len(ran.Results)-1
-		if !ran.Success && last.ExitCode != nil && f.cure(ctx, last.log) {
+		if !ran.Success && last.ExitCode != nil && f.cure(ctx, need.Step{}, last.log) {
+			checkout.Open(e.Platform, project.Root).ExpireHalfMade(project.focus(), last.log, started)
 			passed, plan.Steps, runWatcher.Note = append(passed, ran.Results[:before]...), plan.Steps[before:], nil
 			continue
 		}

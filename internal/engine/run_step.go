@@ -57,7 +57,7 @@ func runStep(ctx context.Context, shell devshell.Shell, step devshell.Step, stre
 		ending.Exit, log, err = result.capture(ctx, command)
 	default:
 		printed := host.NewCapped(logLimit)
-		ending, err = host.Foreground(ctx, command, *streams, printed)
+		ending, err = shell.Foreground(ctx, step, *streams, printed)
 		log = printed.String()
 	}
 	if err != nil {

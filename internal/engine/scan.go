@@ -11,6 +11,7 @@ import (
 	"prereq/internal/checkout"
 	"prereq/internal/declared"
 	"prereq/internal/fault"
+	"prereq/internal/gitindex"
 	"prereq/internal/host"
 	"prereq/internal/need"
 	"prereq/internal/resolve"
@@ -86,8 +87,10 @@ func scanFiles(project Project, getenv func(string) string) (need.Report, error)
 	if err != nil {
 		return need.Report{}, err
 	}
+	index := sync.OnceValue(func() gitindex.Index { return gitindex.Read(project.Root) })
 	report := scan.Project(scan.Source{
-		Root: project.Root, List: os.DirFS(project.Root), Read: confined.FS(), Focus: project.focus(), Exclude: config.Exclude,
+		Untracked: func(path string) bool { return len(index()) > 0 && !index().Has(path) },
+		Root:      project.Root, List: os.DirFS(project.Root), Read: confined.FS(), Focus: project.focus(), Exclude: config.Exclude,
 		LacksAppleTools: project.system != host.MacOS, Getenv: getenv,
 	})
 	if project.system != host.Linux {

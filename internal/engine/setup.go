@@ -75,6 +75,8 @@ type setup struct {
 	// shell is nil until a step needs it, and again after each cure.
 	shell  *devshell.Shell
 	report SetupReport
+	// endSteps is nil until the checkout has been readied for steps.
+	endSteps func()
 	// abandoned holds the failed steps that a fallback has replaced.
 	abandoned []StepOutcome
 }
@@ -111,12 +113,15 @@ func (e Engine) ApplySetup(ctx context.Context, proposal SetupProposal, decision
 		s.report.NextAction = installed.Results[unasked].NextAction
 	case !decision.Trust && len(s.Plan.Steps) > 0:
 		s.withholdSteps()
-		s.report.NextAction = advice.New("The steps run the repository's code, and --yes does not speak for that. Read them, then run: %s", again.With(advice.Yes, advice.Trust))
+		s.report.NextAction = advice.New("The steps run the repository's code, so --yes is not enough. Read them, then run: %s", again.With(advice.Yes, advice.Trust))
 	default:
 		s.runSteps(ctx)
 	}
 	if ctx.Err() != nil {
 		s.report.NextAction = advice.New("It was interrupted. To go on from there, run: %s", again)
+	}
+	if s.endSteps != nil {
+		s.endSteps()
 	}
 	s.wordStepsLeft(ctx, e)
 	s.conclude(installed)
@@ -139,17 +144,17 @@ func (s *setup) withholdSteps() {
 // but for one that prepares a step that it did show, and must be taken again for a cure to be seen.
 func (s *setup) runSteps(ctx context.Context) {
 	for i := 0; i < len(s.steps) && ctx.Err() == nil; i++ {
-		if !s.asksFor(s.steps[i]) || s.steps[i].State == need.StepDone {
+		if !s.steps[i].IsDue(s.SetupProposal.request.Test) {
 			continue
 		}
 		outcome := &s.report.Steps[i]
 		log, err := s.attempt(ctx, outcome)
 		switch {
 		case err != nil:
-			s.report.NextAction = advice.New("%s", fault.Describe(err))
+			s.report.NextAction = advice.New("%s", strings.ReplaceAll(fault.Describe(err), "\n", ". "))
 			return
 		case outcome.Status != Failed:
-		case s.cure(ctx, log):
+		case s.cure(ctx, outcome.Step, log):
 			s.shell = nil
 			i = s.checkout.Rewind(s.steps, i) - 1
 		default:

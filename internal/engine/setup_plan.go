@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"prereq/internal/advice"
+	"prereq/internal/checkout"
 	"prereq/internal/fault"
 	"prereq/internal/gate"
 	"prereq/internal/install"
@@ -25,6 +26,8 @@ type SetupPlan struct {
 	install.Plan
 	// Steps are those that will run: not the ones that are done, or that setup only names.
 	Steps []need.Step `json:"steps"`
+	// Warning is what to know before agreeing to the steps.
+	Warning string `json:"warning,omitempty"`
 	// Fallbacks run only in place of steps that fail, and that no install cures.
 	Fallbacks []need.Step `json:"fallbacks,omitempty"`
 }
@@ -61,9 +64,12 @@ func (e Engine) PlanSetup(ctx context.Context, request SetupRequest, watcher Wat
 	p.steps, p.Plan = p.install.survey.Steps, SetupPlan{Plan: p.install.Plan, Steps: []need.Step{}}
 	effects := []any{p.Plan.Digest, request.Save}
 	for _, step := range p.steps {
-		if step.Kind.RunBySetup(request.Test) && step.State != need.StepDone {
+		if step.IsDue(request.Test) {
 			p.Plan.Steps, effects = append(p.Plan.Steps, step), append(effects, step.Dir, step.Env, step.Argv)
 		}
+	}
+	if len(p.Plan.Steps) > 0 && !checkout.Open(e.Platform, project.Root).HasGit() {
+		p.Plan.Warning = checkout.NoGit
 	}
 	p.Plan.Fallbacks = fallbacksOf(p.Plan.Steps, request.Test)
 	for _, step := range p.Plan.Fallbacks {
@@ -98,7 +104,7 @@ func beforeRunning(steps []need.Step) []StepOutcome {
 	outcomes := []StepOutcome{}
 	for _, step := range steps {
 		outcome := StepOutcome{Step: step, Status: NotRun}
-		if step.State == need.StepDone {
+		if step.State == need.StepDone && !step.Compiles() {
 			outcome.Status = AlreadyDone
 		}
 		outcomes = append(outcomes, outcome)

@@ -18,6 +18,11 @@ import (
 
 // attempt runs a step once, and returns what it printed. An error means that it could not be tried.
 func (s *setup) attempt(ctx context.Context, outcome *StepOutcome) (log string, err error) {
+	if s.endSteps == nil {
+		if s.endSteps, err = s.checkout.Begin(ctx); err != nil {
+			return "", err
+		}
+	}
 	if s.shell == nil {
 		if err := s.openShell(ctx); err != nil {
 			return "", err
@@ -28,7 +33,7 @@ func (s *setup) attempt(ctx context.Context, outcome *StepOutcome) (log string, 
 	// Without a place for the file, the step still runs.
 	if file, err := host.CreateLog(s.logPath(outcome.Step)); err == nil {
 		defer file.Close()
-		outcome.Log, outputs = file.Name(), append(outputs, failureIgnored{file})
+		outcome.Log, outputs = s.logPath(outcome.Step), append(outputs, file)
 	}
 	outcome.Attempts++
 	notify(s.watcher.Started, *outcome)
@@ -86,14 +91,6 @@ func (tell lastLines) Write(p []byte) (int, error) {
 	if line := text[strings.LastIndexAny(text, "\r\n")+1:]; line != "" {
 		notify(tell, line)
 	}
-	return len(p), nil
-}
-
-// failureIgnored keeps a full disk under the log from breaking the step's pipe.
-type failureIgnored struct{ io.Writer }
-
-func (w failureIgnored) Write(p []byte) (int, error) {
-	_, _ = w.Writer.Write(p)
 	return len(p), nil
 }
 

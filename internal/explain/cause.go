@@ -134,7 +134,7 @@ func (a *answer) isMainFile() bool {
 // needFor returns an answer's need with the log's evidence and version.
 func (a *answer) needFor(asked request) need.Need {
 	n, at := a.need, need.Place{File: outputName, Line: asked.line}
-	n.Evidence = []need.Evidence{{Place: at, Why: asked.text}}
+	n.Evidence, n.Doubtful = []need.Evidence{{Place: at, Why: asked.text}}, a.doubtful
 	if constraint, err := need.NewStated(n.ID, asked.wanted, at); err == nil {
 		n.Constraints = []need.Constraint{constraint}
 	}

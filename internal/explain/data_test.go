@@ -60,7 +60,7 @@ func TestEveryTranslationReadsAsItsEnglish(t *testing.T) {
 }
 
 func TestEveryPatternIsSound(t *testing.T) {
-	others := []ruleKind{contextRule, quotedRule, inUseRule, foundRule, copyRule, passedRule, headingRule, otherErrorRule, translationRule, harmlessRule}
+	others := []ruleKind{contextRule, quotedRule, inUseRule, folderRule, foundRule, copyRule, passedRule, headingRule, otherErrorRule, translationRule, harmlessRule}
 	needNoName := []ruleKind{lookupRule, unexpandedRule, serverRule, fatalRule, complaintRule}
 	isHeading := func(name string) bool {
 		opensIt := func(h *pattern) bool { return h.Kind == headingRule && h.Name == name }
@@ -77,7 +77,7 @@ func TestEveryPatternIsSound(t *testing.T) {
 			"it has no name":               namesAThing && !isNamed,
 			"it asks for nothing":          p.Kind == lookupRule && len(p.Asks) == 0,
 			"it is under no known heading": !isHeading(p.Under) || !isHeading(p.NotUnder),
-			"its context is unknown":       p.Kind == contextRule && !slices.Contains([]string{inPackageScript, inPrivatePython, inBuildRule, noPkgConfig, usesQt6}, p.Name),
+			"its context is unknown":       p.Kind == contextRule && !slices.Contains([]string{inPackageScript, inPrivatePython, inBuildRule, noPkgConfig, usesQt6, mayNameFolder}, p.Name),
 		} {
 			if found {
 				t.Errorf("%s: %s", p.expression(), fault)

@@ -109,7 +109,10 @@ func withoutPrefixOf(earlier, line string) string {
 }
 
 // tail holds the last lines of a log: at least tailSize bytes of them, and at most about twice that.
-type tail struct{ older, newer lineBuffer }
+type tail struct {
+	older, newer lineBuffer
+	dropped      bool
+}
 
 type lineBuffer struct {
 	text          []byte
@@ -118,6 +121,7 @@ type lineBuffer struct {
 
 func (t *tail) add(number int, line []byte) {
 	if len(t.newer.text) >= tailSize {
+		t.dropped = t.dropped || len(t.older.text) > 0
 		t.older, t.newer = t.newer, lineBuffer{t.older.text[:0], t.older.numbers[:0], t.older.ends[:0]}
 	}
 	t.newer.text = append(t.newer.text, line...)

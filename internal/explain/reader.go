@@ -47,6 +47,7 @@ func read(log io.Reader) (*transcript, error) {
 			r.tail.add(number, line)
 		}
 	})
+	r.log.partlyRead = r.log.partlyRead || r.tail.dropped
 	for number, line := range r.tail.lines() {
 		r.readLine(number, line)
 	}

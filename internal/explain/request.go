@@ -25,6 +25,8 @@ type option struct {
 	certainty certainty
 	// runtime is true for a library that is loaded, not built against.
 	runtime bool
+	// doubtful is true where the log would read the same if nothing were missing from the machine.
+	doubtful bool
 }
 
 // request is one thing that a log asks for.
@@ -57,7 +59,9 @@ func (t *transcript) requests(own *project) []request {
 	if last := len(t.checks) - 1; last >= 0 && t.checks[last].line == t.lastLine && strings.Contains(t.checks[last].text, "hecking ") {
 		all = append(all, asFallbacks(t.requestsOf(t.checks[last]))...)
 	}
+	count := len(all)
 	all = withoutMiddle(all)
+	t.partlyRead = t.partlyRead || len(all) < count
 	for i := range all {
 		all[i].options = slices.DeleteFunc(all[i].options, func(o option) bool { return !o.Valid() })
 	}
@@ -144,7 +148,7 @@ func listed(m *match) []string {
 
 // optionsFor returns the lookups that a name in a message may stand for.
 func (t *transcript) optionsFor(m *match, name string) []option {
-	if m.Loose && isEveryday(name) {
+	if m.Loose && isEveryday(name) || m.OrFolder && t.named(folderRule, name) != nil {
 		return nil
 	}
 	options := t.optionsOfKind(m, name)
@@ -153,6 +157,7 @@ func (t *transcript) optionsFor(m *match, name string) []option {
 	}
 	for i := range options {
 		options[i].runtime = options[i].runtime || m.Runtime
+		options[i].doubtful = m.OrFolder && t.context[mayNameFolder]
 		if m.CatalogOnly {
 			options[i].certainty = mentioned
 		}

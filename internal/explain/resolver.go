@@ -31,9 +31,9 @@ type answer struct {
 const mostUnmatched = 10
 
 func (r *resolver) report(ctx context.Context, requests []request) Report {
-	report := Report{Schema: need.Schema, Findings: []Cause{}, Index: r.state, Unmatched: []Unmatched{}}
 	requests = slices.DeleteFunc(requests, r.isExcused)
 	r.ask(ctx, requests)
+	report := Report{Schema: need.Schema, Findings: []Cause{}, Index: r.state, Unmatched: []Unmatched{}, PartlyRead: r.log.partlyRead}
 	for _, fallback := range []bool{false, true} {
 		if len(report.Findings) > 0 {
 			break
@@ -97,6 +97,9 @@ func (r *resolver) ask(ctx context.Context, requests []request) {
 		needs = append(needs, a.need, whole)
 	}
 	supplies := r.target.Packages(ctx, needs)
+	if r.state == resolve.IndexReady {
+		r.state = r.target.State(ctx) // the search may have found the list damaged
+	}
 	for i, a := range asked {
 		a.supply, a.plain = supplies[2*i], supplies[2*i+1].Packages
 		// A file that no package has could never be confirmed, as with a header of a newer release.

@@ -50,6 +50,7 @@ const (
 	contextRule     ruleKind = "context"
 	quotedRule      ruleKind = "quoted"
 	inUseRule       ruleKind = "in use"
+	folderRule      ruleKind = "folder"
 	foundRule       ruleKind = "found"
 	copyRule        ruleKind = "copy"
 	passedRule      ruleKind = "passed"
@@ -77,6 +78,7 @@ type rule struct {
 	Tentative   bool     `toml:"tentative"`
 	Loose       bool     `toml:"loose"`
 	CatalogOnly bool     `toml:"catalog_only"`
+	OrFolder    bool     `toml:"or_folder"`
 	Under       string   `toml:"under"`
 	NotUnder    string   `toml:"not_under"`
 	Continues   int      `toml:"continues"`

@@ -25,7 +25,9 @@ const (
 	inBuildRule     = "build rule"
 	noPkgConfig     = "no pkg-config"
 	usesQt6         = "qt 6"
-	translated      = "translated"
+	// mayNameFolder is a traceback that does not show the call to have had no working folder.
+	mayNameFolder = "working folder"
+	translated    = "translated"
 )
 
 // cmakeWarning is the passage of a message that CMake goes on after.
@@ -56,7 +58,8 @@ type transcript struct {
 	// The numbers of the last line that is not blank, and of the last line of each of these kinds.
 	lastLine, lastPassed, lastFatal, lastOtherError int
 	// tentative holds the matches that a check which passes later would take back.
-	tentative []*match
+	tentative  []*match
+	partlyRead bool
 }
 
 type matchKey struct {
@@ -203,6 +206,7 @@ func (t *transcript) keep(m *match) (isNew bool) {
 		return false
 	}
 	if len(t.matches) == mostMatches {
+		t.partlyRead = true
 		t.drop(func(i int, _ *match) bool { return i >= mostMatches/2 && i < mostMatches*3/4 })
 	}
 	t.seen[m.key()] = true

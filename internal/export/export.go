@@ -71,7 +71,7 @@ func Write(ctx context.Context, report need.Report, options Options) (string, []
 	for _, name := range report.PartlyRead {
 		x.leaveOut(need.Place{File: name}, "%s could be read only in part, so the build may need more", name)
 	}
-	text := write(ctx)
+	text := generated.Sign(write(ctx))
 	return text, slices.Concat(report.Warnings, x.leftOut), nil
 }
 
@@ -120,7 +120,7 @@ func (x *exporter) again() string {
 
 // heading is the comments that start a file: who wrote it, and what it leaves out. Call it once the body is written.
 func (x *exporter) heading(commentMark string) string {
-	lines := []string{generated.Mark + strings.TrimPrefix(x.again(), "prereq export") + "`. Run that again in place of editing this file."}
+	lines := []string{generated.Mark + strings.TrimPrefix(x.again(), "prereq export") + "`. Run that again in place of editing this file.", generated.Blank}
 	for _, warning := range x.report.Warnings {
 		if warning.Unread {
 			lines = append(lines, "Note: "+warning.File+" could not be read.")

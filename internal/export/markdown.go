@@ -55,10 +55,10 @@ func (x *exporter) markdown(ctx context.Context) string {
 		steps = append(steps, step.InSubshell())
 	}
 	paragraphs := []string{"## Prerequisites", strings.Join(rows, "\n"), codeBlock("", x.linesForSystems(ctx)), codeBlock("Then, in the project:\n\n", steps)}
-	for line := range strings.Lines(strings.SplitN(x.heading(""), "\n", 2)[1]) {
+	for line := range strings.Lines(strings.SplitN(x.heading(""), "\n", 3)[2]) {
 		paragraphs = append(paragraphs, plain.Markdown(strings.TrimSpace(line)))
 	}
-	return generated.SectionStart + "\n" + joinParagraphs(paragraphs...) + generated.SectionEnd + "\n"
+	return generated.SectionStart + "\n" + joinParagraphs(paragraphs...) + "<!-- " + generated.Blank + " -->\n" + generated.SectionEnd + "\n"
 }
 
 func describe(i item) string {

@@ -60,5 +60,5 @@ func (e Edit) Apply() error {
 	if e.Delete {
 		return host.Remove(e.Path)
 	}
-	return host.WriteFile(e.Path, e.Content, e.Mode)
+	return host.EditFile(e.Path, e.Content, e.Mode)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 
@@ -102,11 +103,12 @@ func (r *Runner) Run(ctx context.Context, steps []*Step) Outcome {
 	return outcome
 }
 
-// failed is false for the one exit code that a step tolerates.
+// failed is false for the one exit code that a step tolerates, unless its output is refused.
 func (r stepResult) failed(step *Step) bool {
 	tolerated := step.Command != nil && r.exit == host.Exit{Code: step.Command.Tolerated}
 	endedWell := r.exit.OK() || tolerated
-	return r.err != nil || !endedWell
+	refused := step.Command != nil && step.Command.Refusal != "" && regexp.MustCompile(step.Command.Refusal).MatchString(r.output)
+	return r.err != nil || !endedWell || refused
 }
 
 func (r *Runner) runOnce(ctx context.Context, step *Step, trials *[]trial) (result stepResult) {

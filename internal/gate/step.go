@@ -45,6 +45,8 @@ type Command struct {
 	Transaction bool `json:"-"`
 	// Tolerated is an exit code that does not stop the steps after this one.
 	Tolerated int
+	// Refusal is a pattern. Output that matches it fails the step, whatever the exit code.
+	Refusal string `json:",omitempty"`
 	// LockFiles exist while another process holds the manager's lock. They are waited for briefly.
 	LockFiles []string
 	// WaitMark is what the program keeps printing while it waits for a lock with no end.

@@ -9,11 +9,13 @@ import (
 	"strings"
 
 	"prereq/internal/advice"
+	"prereq/internal/document"
 	"prereq/internal/engine"
 	"prereq/internal/explain"
 	"prereq/internal/host"
 	"prereq/internal/need"
 	"prereq/internal/plain"
+	"prereq/internal/resolve"
 )
 
 const (
@@ -103,7 +105,7 @@ func (a adviser) afterFailure(ctx context.Context) string {
 		// Of a log that was only displayed nothing counts, but the viewer itself may be missing.
 		isCalled := slices.ContainsFunc(called, func(name string) bool { return need.Canonical(name) == cause.ID })
 		counts := !onlyDisplays || isCalled
-		if sentence, ok := describe(cause); counts && ok && len(said) < mostFindings && a.isNew(cause.ID+cause.Need.Asked()) {
+		if sentence, ok := describe(cause, explained.Index == resolve.IndexReady); counts && ok && len(said) < mostFindings && a.isNew(cause.ID+cause.Need.Asked()) {
 			said = append(said, sentence)
 		}
 	}
@@ -134,7 +136,9 @@ func (a adviser) whatCheckLacks(ctx context.Context) string {
 	return fmt.Sprintf("prereq: the end of the output was cut off. The likely cause is that this machine lacks: %s. To get them: prereq install.%s", idList(missing), consent)
 }
 
-func describe(cause explain.Cause) (string, bool) {
+// describe names a finding. Its id is the catalog's or the index's. The very file that the log names is only the log's word,
+// unless the index was there to confirm it.
+func describe(cause explain.Cause, indexed bool) (string, bool) {
 	if cause.Problem == explain.StepTodo {
 		return cause.ID + " has not been run. The cure: `prereq setup`.", true
 	}
@@ -142,10 +146,14 @@ func describe(cause explain.Cause) (string, bool) {
 	if !isID(cause.ID) || len(actions) == 0 || slices.ContainsFunc(actions[0].IDs, func(id string) bool { return !isID(id) }) {
 		return "", false
 	}
+	cure := advice.To(actions[0].Verb, actions[0].IDs...)
+	if exact := cause.Need.Exact; exact != nil && !indexed && !exact.Kind.IsRun() {
+		cure = cure.On(cause.ID)
+	}
 	problem := map[explain.Problem]string{
 		explain.Missing: "is missing", explain.WrongVersion: "has the wrong version", explain.NotRunning: "does not answer", explain.NotSetUp: "is not set up",
 	}[cause.Problem]
-	return fmt.Sprintf("%s %s. The cure: `%s`.", cause.ID, problem, advice.To(actions[0].Verb, actions[0].IDs...)), true
+	return fmt.Sprintf("%s %s. The cure: `%s`.", cause.ID, problem, cure), true
 }
 
 // isID takes a valid name, with at most a plain range of versions.
@@ -154,19 +162,27 @@ func isID(id string) bool {
 	return need.ValidName(name) && regexp.MustCompile(`^[\d.x<>=^~| ]{0,30}$`).MatchString(wanted)
 }
 
+// idList names what prereq's own data knows, and counts the rest: any other id is the repository's own words.
+// It gives one of those, if that is too short to say anything.
 func idList(ids []string) string {
 	var shown []string
-	room := longestList
+	room, hasForeign := longestList, false
 	for _, id := range ids {
-		if isID(id) && len(id)+2 <= room {
-			shown, room = append(shown, id), room-len(id)-2
+		_, isServer := need.FindServer(id)
+		isKnown := isServer || need.HomePage(id) != "" || slices.Contains(need.StepKinds(), need.StepKind(id))
+		if mayShow := isKnown || !hasForeign && shortName().MatchString(id); mayShow && len(id)+2 <= room {
+			shown, room, hasForeign = append(shown, id), room-len(id)-2, hasForeign || !isKnown
 		}
 	}
-	if more := len(ids) - len(shown); more > 0 {
+	if more := len(ids) - len(shown); more > 0 && len(shown) > 0 {
 		shown = append(shown, fmt.Sprintf("%d more", more))
+	} else if more > 0 {
+		return fmt.Sprintf("%d of the needs that prereq check lists", more)
 	}
 	return strings.Join(shown, ", ")
 }
+
+var shortName = document.Regex(`\A[a-z0-9][a-z0-9.:+-]{0,21}\z`)
 
 func serversDown(checked need.Checked) (ids []string) {
 	for _, server := range checked.ServersToStart() {

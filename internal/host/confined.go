@@ -2,9 +2,11 @@ package host
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"time"
 )
 
@@ -40,22 +42,35 @@ func create(root *os.Root, name string, content []byte, mode fs.FileMode) error 
 	return err
 }
 
-// Put sets a file's content, mode and date in one step. A link of that name is replaced, not followed.
-// With fs.ModeSymlink in the mode it makes a link, whose target is the content.
-func (c Confined) Put(name string, content []byte, mode fs.FileMode, modified time.Time) error {
-	return c.do(func(root *os.Root) (err error) {
-		draft := name + ".prereq-draft"
-		_ = root.Remove(draft)
-		if mode&fs.ModeSymlink != 0 {
-			err = errors.Join(root.MkdirAll(path.Dir(name), 0o755), root.Symlink(string(content), draft))
-		} else if err = create(root, draft, content, 0o600); err == nil {
-			err = errors.Join(root.Chtimes(draft, modified, modified), root.Chmod(draft, mode.Perm()))
-		}
-		if err == nil {
-			err = root.Rename(draft, name)
-		}
+// Rename moves a file or a folder.
+func (c Confined) Rename(from, to string) error {
+	return c.do(func(root *os.Root) error { return root.Rename(from, to) })
+}
+
+// Backdate makes a file look older than all others, and keeps its content.
+func (c Confined) Backdate(name string) error {
+	longAgo := time.Date(1990, time.January, 1, 0, 0, 0, 0, time.UTC)
+	return c.do(func(root *os.Root) error { return root.Chtimes(name, time.Time{}, longAgo) })
+}
+
+// CopyOut copies a regular file to a private one outside the folder. It leaves no part behind.
+func (c Confined) CopyOut(name, to string) error {
+	return c.do(func(root *os.Root) error {
+		source, err := root.Open(name)
 		if err != nil {
-			_ = root.Remove(draft)
+			return err
+		}
+		defer source.Close()
+		if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
+			return err
+		}
+		target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(target, source)
+		if err = errors.Join(err, target.Sync(), target.Close()); err != nil {
+			_ = os.Remove(to)
 		}
 		return err
 	})

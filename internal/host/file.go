@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 )
@@ -40,6 +41,15 @@ func WriteFile(path string, content []byte, mode fs.FileMode) error {
 		return overwrite(path, content)
 	}
 	return err
+}
+
+// EditFile is WriteFile for a file of the user's. Only on Linux can a new file be given the access list of the old one.
+func EditFile(path string, content []byte, mode fs.FileMode) error {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && runtime.GOOS != "linux" {
+		defer begin()()
+		return overwrite(path, content)
+	}
+	return WriteFile(path, content, mode)
 }
 
 var errNotAlike = errors.New("a new file cannot be given all that the old one has")

@@ -100,7 +100,7 @@ func (a *applier) install(ctx context.Context, item Item) Result {
 		return result
 	case item.NeedsTrust && !a.decision.Trust:
 		result.Reason = NeedsTrust
-		result.NextAction = advice.New("--yes does not speak for a name that the repository wrote. Read the plan, then run: %s", again.With(advice.Yes, advice.Trust))
+		result.NextAction = advice.New("Only the repository asks for this, so --yes is not enough. Read the plan, then run: %s", again.With(advice.Yes, advice.Trust))
 		return result
 	}
 	if earlier, failed := a.failedBefore(item); failed {

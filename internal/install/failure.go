@@ -17,6 +17,7 @@ import (
 
 const (
 	deniedAnywhere = `(?m)^sudo: |is not in the sudoers file|is not allowed to (?:execute|run sudo)|Permission denied|EACCES`
+	diskFull       = "o space left on device"
 	outputLines    = 15
 )
 
@@ -37,6 +38,19 @@ func signsOf(name Manager) manager.Signs {
 
 func shows(pattern, output string) bool {
 	return pattern != "" && regexp.MustCompile(pattern).MatchString(output)
+}
+
+// captured returns the different words in the groups of a pattern's matches.
+func captured(pattern, output string) []string {
+	var words []string
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(output, -1) {
+		for word := range strings.FieldsSeq(strings.Join(match[1:], " ")) {
+			if !slices.Contains(words, word) {
+				words = append(words, word)
+			}
+		}
+	}
+	return words
 }
 
 // diagnose turns a failed list of steps into a status with its way out. again is the command that asks for the item anew.
@@ -61,6 +75,12 @@ func (s Setting) diagnose(result Result, option Option, outcome gate.Outcome, ag
 	case errors.Is(outcome.Err, host.ErrLocked) || shows(signs.Locked, output):
 		result.Status, result.Reason = Failed, Locked
 		result.NextAction = advice.New("Another process holds %s's lock. Let it finish, then run: %s", manager, again)
+	case shows(signs.Removal, output):
+		result.Status, result.Reason = Failed, Conflict
+		result.NextAction = advice.New("Nothing was installed, because %s would remove %s. If you can do without that, remove it yourself, then run: %s",
+			manager, strings.Join(captured(signs.Removal, output), ", "), again)
+	case strings.Contains(output, diskFull):
+		result.Status, result.NextAction = Failed, advice.New("The disk is full. Make room, then run: %s", again)
 	case shows(signs.Unfinished, output):
 		result.Status, result.NextAction = Failed, advice.New("An earlier install was interrupted. This finishes it first: %s", again)
 	case errors.Is(outcome.Err, gate.ErrUnreachable) || unreachable || unknownForLackOfIndex:
@@ -103,12 +123,7 @@ func deniedAdvice(option Option, failed *gate.Step, again advice.Action) advice.
 
 // diagnoseUnknown blames only the names that the manager refused: the others fell with their transaction.
 func (s Setting) diagnoseUnknown(result Result, option Option, output string, again advice.Action) Result {
-	var refused []string
-	for _, match := range regexp.MustCompile(signsOf(option.Manager).Unknown).FindAllStringSubmatch(output, -1) {
-		if name := strings.Join(match[1:], ""); name != "" && !slices.Contains(refused, name) {
-			refused = append(refused, name)
-		}
-	}
+	refused := captured(signsOf(option.Manager).Unknown, output)
 	own := slices.ContainsFunc(option.packages, func(name string) bool { return slices.Contains(refused, name) })
 	if option.Scope == System && len(refused) > 0 && !own {
 		result.Status = Failed

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"context"
 	"os"
 	"slices"
 	"testing"
@@ -13,7 +14,7 @@ import (
 
 func diagnosed(manager Manager, name, output string) Result {
 	m, _ := Setting{}.open(manager)
-	option := newOption(System, manager, m.Install([]string{name})...)
+	option := newOption(System, manager, m.Install(context.Background(), []string{name})...)
 	option.packages = []string{name}
 	return Setting{}.diagnose(Result{ID: name}, option, gate.Outcome{Failed: option.steps[0], Output: output, Exit: host.Exit{Code: 1}}, advice.To(advice.Install))
 }

@@ -2,6 +2,7 @@ package install
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -16,7 +17,7 @@ import (
 
 // getMise returns the steps that get mise, from a package manager that carries it or else from its release.
 // There are none when neither is possible.
-func (p *planner) getMise() []*gate.Step {
+func (p *planner) getMise(ctx context.Context) []*gate.Step {
 	if p.miseSteps != nil {
 		return p.miseSteps
 	}
@@ -24,10 +25,10 @@ func (p *planner) getMise() []*gate.Step {
 	m, isCommand := p.open(p.system)
 	usable := isCommand && p.mayUse(p.system)
 	if packages := tool.Packages.For(p.system); usable && len(packages) > 0 && p.Platform.Getenv("PREREQ_MISE_MIRROR") == "" {
-		p.miseSteps = m.Install(packages)
+		p.miseSteps = m.Install(ctx, packages)
 	} else if download, ok := miseDownload(p.Platform); ok {
 		if usable && strings.HasPrefix(download.URL, "https:") && !HasCertificates(p.Platform) {
-			p.miseSteps = m.Install([]string{"ca-certificates"})
+			p.miseSteps = m.Install(ctx, []string{"ca-certificates"})
 		}
 		p.miseSteps = append(p.miseSteps, &gate.Step{Download: &download})
 	}

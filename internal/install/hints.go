@@ -1,6 +1,7 @@
 package install
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,7 +10,7 @@ import (
 )
 
 // byHint routes a want by the package names that its declaration gives.
-func (p *planner) byHint(r route) (route, bool) {
+func (p *planner) byHint(ctx context.Context, r route) (route, bool) {
 	if r.want.Declared == nil {
 		return r, false
 	}
@@ -24,7 +25,7 @@ func (p *planner) byHint(r route) (route, bool) {
 		switch manager {
 		case Mise:
 			r.hinted, r.tool.Mise = name != r.tool.Mise, name
-			return p.byMise(r), true
+			return p.byMise(ctx, r), true
 		case NPM, PNPM:
 		default:
 			r.class = catalog.System

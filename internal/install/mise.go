@@ -56,10 +56,10 @@ func (p *planner) fromMiseRegistry(ctx context.Context, name string) (catalog.To
 	return catalog.Tool{Mise: name, Purpose: entry.Description, Executables: entry.Bins}, true
 }
 
-func (p *planner) miseOptions(r route) (options []Option, notes []string) {
+func (p *planner) miseOptions(ctx context.Context, r route) (options []Option, notes []string) {
 	var first []*gate.Step
 	if p.mustGetMise(r) {
-		first = p.getMise()
+		first = p.getMise(ctx)
 		notes = append(notes, p.miseNote())
 	}
 	if r.tool.ID == string(Mise) {
@@ -79,7 +79,7 @@ func (p *planner) miseOptions(r route) (options []Option, notes []string) {
 		if project.Trust() == mise.Trusted { // then the project's own aliases, options and mirrors apply
 			install.Command.Dir = project.Dir
 		}
-		add(Local, install.Command.Dir, append([]*gate.Step{install}, pin...)...)
+		add(Local, project.Dir, append([]*gate.Step{install}, pin...)...)
 		notes = append(notes, note...)
 	}
 	add(Global, "", p.miseStep("use", "-g", r.packages[0]))

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -26,10 +27,10 @@ func IsOnNPM(id string) bool {
 }
 
 // byNPM asks for the version that mise would have installed.
-func (p *planner) byNPM(r route) route {
+func (p *planner) byNPM(ctx context.Context, r route) route {
 	version, ok := resolve.MiseVersion(r.tool, r.want.Need)
 	if !ok {
-		return p.byMise(r) // which says that no version fits
+		return p.byMise(ctx, r) // which says that no version fits
 	}
 	return r.via(NPM, npmName(r.tool)+"@"+version)
 }

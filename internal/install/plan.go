@@ -79,7 +79,7 @@ type Option struct {
 	Manager     Manager  `json:"manager"`
 	Recommended bool     `json:"recommended"`
 	Commands    []string `json:"commands"`
-	// Dir is where the commands run, when that matters.
+	// Dir is the folder that the option is for, when that matters.
 	Dir string `json:"dir,omitempty"`
 	// Diff is the change to a NixOS module.
 	Diff []string `json:"diff,omitempty"`

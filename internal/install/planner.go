@@ -45,6 +45,9 @@ func NewPlan(ctx context.Context, setting Setting, wants []Want) (Plan, error) {
 		if err != nil {
 			return Plan{}, err
 		}
+		if r.manager == p.system && r.settled == nil {
+			r.daemons = p.packages().Daemons(ctx, r.packages, r.tool.Home != "" && wants[i].Exact == nil)
+		}
 		p.routes = append(p.routes, r)
 		if wants[i].State == need.Unverified {
 			p.plan.Checks = append(p.plan.Checks, *wants[i].Check)
@@ -55,7 +58,7 @@ func NewPlan(ctx context.Context, setting Setting, wants []Want) (Plan, error) {
 	// System packages come first, since mise may need a compiler to build a tool.
 	for _, needsTrust := range []bool{false, true} {
 		for _, manager := range SystemManagers() {
-			p.addGroup(p.take(func(r route) bool {
+			p.addGroup(ctx, p.take(func(r route) bool {
 				return r.manager == manager && r.sharesTransaction() && r.needsTrust() == needsTrust
 			}))
 		}
@@ -63,7 +66,7 @@ func NewPlan(ctx context.Context, setting Setting, wants []Want) (Plan, error) {
 	for len(p.routes) > 0 {
 		first := p.routes[0]
 		p.routes = p.routes[1:]
-		p.addGroup(append([]route{first}, p.take(func(r route) bool { return r.follows == first.want.ID })...))
+		p.addGroup(ctx, append([]route{first}, p.take(func(r route) bool { return r.follows == first.want.ID })...))
 	}
 	if len(p.plan.AwaitingList) > 0 || p.FetchList {
 		p.addFileList(ctx, whyFileList(p.plan.AwaitingList))
@@ -127,19 +130,19 @@ func (p *planner) take(matches func(route) bool) []route {
 }
 
 // addGroup adds the routes that one list of commands serves.
-func (p *planner) addGroup(routes []route) {
+func (p *planner) addGroup(ctx context.Context, routes []route) {
 	var options []Option
 	var notes []string
 	switch {
 	case len(routes) == 0 || routes[0].settled != nil:
 	case routes[0].manager == Mise:
-		options, notes = p.miseOptions(routes[0])
+		options, notes = p.miseOptions(ctx, routes[0])
 	case routes[0].manager == NPM || routes[0].manager == PNPM:
 		options = []Option{nodeOption(routes[0])}
 	case routes[0].manager == NixOSConfig:
 		options = p.nixOSOptions(routes)
 	default:
-		options = []Option{p.systemOption(routes)}
+		options = []Option{p.systemOption(ctx, routes)}
 	}
 	group := p.nextGroup()
 	for _, r := range routes {
@@ -154,11 +157,11 @@ func (p *planner) addGroup(routes []route) {
 }
 
 // systemOption is one transaction, and then a link for each tool that it installs under another name.
-func (p *planner) systemOption(routes []route) Option {
+func (p *planner) systemOption(ctx context.Context, routes []route) Option {
 	system, _ := p.open(routes[0].manager)
 	var steps []*gate.Step
 	if packages := packagesOf(routes); len(packages) > 0 {
-		steps = system.Install(packages)
+		steps = system.Install(ctx, packages)
 	}
 	for _, r := range routes {
 		if r.renamed != "" {
@@ -206,7 +209,10 @@ func (r route) item(group int, options []Option, notes []string) Item {
 	for i := range item.Options {
 		item.Options[i].packages = r.packages
 	}
-	if names := strings.Join(r.packages, ", "); item.NeedsTrust {
+	if len(r.daemons) > 0 {
+		item.Notes = append(item.Notes, fmt.Sprintf("Installing %s starts a daemon.", strings.Join(r.daemons, ", ")))
+	}
+	if names := strings.Join(r.packages, ", "); item.NeedsTrust && (r.unvouched || r.hinted) {
 		item.Notes = append(item.Notes, fmt.Sprintf("The name %s comes from this repository alone; prereq does not vouch for it.", names))
 	} else if r.hinted {
 		item.Notes = append(item.Notes, fmt.Sprintf("The name %s comes from the catalog that you named.", names))

@@ -59,18 +59,19 @@ func TestCommandsOnMachinesThatCannotRunHere(t *testing.T) {
 		programs, name string
 		want           string
 	}{
-		{host.MacOS, "brew sudo", "lib:openssl", "brew install openssl@3"},
-		{host.MacOS, "brew", "jq", "brew install jq"},
-		{host.MacOS, "brew", "node@22", "brew install mise; mise install node@22; set node = \"22\" in PROJECT/mise.toml"},
+		{host.MacOS, "brew sudo", "lib:openssl", "HOMEBREW_NO_INSTALL_CLEANUP=1 brew install openssl@3"},
+		{host.MacOS, "brew", "jq", "HOMEBREW_NO_INSTALL_CLEANUP=1 brew install jq"},
+		{host.MacOS, "brew", "node@22", "HOMEBREW_NO_INSTALL_CLEANUP=1 brew install mise; mise install node@22; set node = \"22\" in PROJECT/mise.toml"},
 		{host.MacOS, "", "jq", "download RELEASE-macos-arm64.tar.gz to ~/.local/bin/mise; ~/.local/bin/mise install jq@latest; set jq = \"latest\" in PROJECT/mise.toml"},
-		{host.Linux, "apk sudo", "lib:openssl", "sudo apk add --no-cache --wait 10 openssl-dev"},
-		{host.Linux, "zypper brew dnf sudo", "lib:openssl", "sudo dnf install -y openssl-devel --setopt=exit_on_lock=1"},
+		{host.Linux, "apk sudo", "lib:openssl", "sudo apk add --no-cache --simulate openssl-dev; sudo apk add --no-cache --wait 10 openssl-dev"},
+		{host.Linux, "zypper brew dnf sudo", "lib:openssl", "sudo dnf install --assumeno openssl-devel --setopt=install_weak_deps=0 --setopt=exit_on_lock=1; " +
+			"sudo dnf install -y openssl-devel --setopt=install_weak_deps=0 --setopt=exit_on_lock=1"},
 		{host.Windows, "winget.exe", "git", "winget install --exact --id Git.Git" + wingetFlags},
 		{host.Windows, "winget.exe", "node@22", "winget install --exact --id jdx.mise" + wingetFlags + "; mise install node@22; set node = \"22\" in PROJECT/mise.toml"},
 		// With no way to become root, only mise can help.
 		{host.Linux, "apt-get", "jq", "download RELEASE-linux-arm64.tar.gz to ~/.local/bin/mise; ~/.local/bin/mise install jq@latest; set jq = \"latest\" in PROJECT/mise.toml"},
 		// A minimal Debian cannot verify the download's server.
-		{host.Linux, "apt-get sudo", "mise", "sudo apt-get update; sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y ca-certificates -o DPkg::Lock::Timeout=10; " +
+		{host.Linux, "apt-get sudo", "mise", "sudo apt-get update; sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y ca-certificates --no-remove --no-install-recommends -o DPkg::Lock::Timeout=10; " +
 			"download RELEASE-linux-arm64.tar.gz to ~/.local/bin/mise"},
 	} {
 		s := machine(t, c.system, strings.Fields(c.programs)...)

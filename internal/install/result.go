@@ -42,6 +42,8 @@ const (
 	NeedsTrust  Reason = "needs_trust"
 	Interrupted Reason = "interrupted"
 	Locked      Reason = "locked"
+	// Conflict means that the install would have removed another package.
+	Conflict Reason = "conflict"
 )
 
 // NothingToDo is the next action of a result that leaves none.

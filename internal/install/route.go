@@ -30,6 +30,8 @@ type route struct {
 	hinted bool
 	// unvouched is true of a program or a package that is wanted on the word of whoever asked for it.
 	unvouched bool
+	// daemons are the packages among those that it brings which start a daemon.
+	daemons []string
 	// follows is the id of the want whose install brings this one.
 	follows string
 	// settled is set when there is nothing to run.
@@ -54,7 +56,7 @@ func (r route) unmapped(candidates []string, format string, args ...any) route {
 
 func (r route) needsTrust() bool {
 	fromNamedCatalog := r.want.Declared != nil && r.want.Declared.Origin == need.FromCatalog
-	repositoryChose := r.unvouched && !r.want.Typed
+	repositoryChose := (r.unvouched || r.want.Doubtful || len(r.daemons) > 0) && !r.want.Typed
 	isSomeoneElsesName := r.hinted || repositoryChose
 	return isSomeoneElsesName && !fromNamedCatalog
 }
@@ -69,11 +71,11 @@ func (p *planner) route(ctx context.Context, w Want, supply resolve.Supply) (rou
 		r.renamed = w.Path
 		return r.via(p.system), nil
 	case w.UsualName != "" && r.tool.Mise != "":
-		return p.byMise(r), nil
+		return p.byMise(ctx, r), nil
 	case w.State != need.Unverified && !w.Installable() && !p.isNamesake(ctx, r):
 		return r.settle(alreadyThere(w, r.class, w.Status)), nil
 	}
-	if hinted, ok := p.byHint(r); ok {
+	if hinted, ok := p.byHint(ctx, r); ok {
 		return hinted, nil
 	}
 	if r.unvouched && !r.supply.Confirmed && len(r.supply.Packages) > 0 {
@@ -85,9 +87,9 @@ func (p *planner) route(ctx context.Context, w Want, supply resolve.Supply) (rou
 	case r.class == Unclassified:
 		return p.unclassified(r), nil
 	case r.tool.ID == string(Mise) && p.system != NixOSConfig:
-		return p.byMise(r), nil
+		return p.byMise(ctx, r), nil
 	case p.FromNPM && IsOnNPM(r.tool.ID):
-		return p.byNPM(r), nil
+		return p.byNPM(ctx, r), nil
 	case r.class == catalog.System || p.Scope == System:
 		return p.bySystem(ctx, r), nil
 	}
@@ -207,11 +209,11 @@ func (p *planner) byCLI(ctx context.Context, r route) route {
 	if r.tool.Mise == "" {
 		return p.bySystem(ctx, r)
 	}
-	return p.byMise(r)
+	return p.byMise(ctx, r)
 }
 
-func (p *planner) byMise(r route) route {
-	if p.mustGetMise(r) && len(p.getMise()) == 0 {
+func (p *planner) byMise(ctx context.Context, r route) route {
+	if p.mustGetMise(r) && len(p.getMise(ctx)) == 0 {
 		return r.unmapped(nil, "It comes through mise, which prereq cannot get for this machine. Install mise from %s, then run this again.", need.HomePage(string(Mise)))
 	}
 	if r.tool.ID == string(Mise) || strings.Contains(strings.Replace(r.tool.Mise, ":@", ":", 1), "@") {

@@ -20,6 +20,7 @@ type cacheEntry struct {
 	// stamp changes with the executable and with the way that it is probed.
 	stamp string
 	file  executable
+	view  *view
 	// packaged is the version of the Python or Node.js package that a script belongs to.
 	packaged string
 }
@@ -35,12 +36,12 @@ func (s *search) cacheEntry(tool catalog.Tool, found toolCopy, file executable) 
 	if err != nil || s.Platform.CacheDir() == "" || s.isLauncher(found, file) {
 		return cacheEntry{}
 	}
-	entry := cacheEntry{path: filepath.Join(s.Platform.CacheDir(), "versions", digest(tool.ID, found.name, file.real)), file: file}
+	entry := cacheEntry{path: filepath.Join(s.Platform.CacheDir(), "versions", digest(tool.ID, found.name, file.real)), file: file, view: found.view}
 	if file.script != "" {
 		fromPython, _ := distribution(filepath.Join(file.real, "../.."), tool.ID)
 		entry.packaged = cmp.Or(fromPython, dependencyVersion(found, file))
 	}
-	entry.stamp = digest(identity, entry.packaged, tool.Probe, tool.Pattern, tool.Namesake)
+	entry.stamp = digest(identity, entry.packaged, tool.Probe, tool.Pattern, tool.Namesake, found.view.Getenv("LD_LIBRARY_PATH"))
 	return entry
 }
 
@@ -65,9 +66,11 @@ func (e cacheEntry) read() (string, bool) {
 	if e.path == "" {
 		return "", false
 	}
-	version, current := strings.CutPrefix(readText(e.path), e.stamp+" ")
-	version, whole := strings.CutSuffix(version, "\n")
-	return version, current && whole
+	// The first line has the stamp and the version, and each other one a library that the program needs.
+	text, current := strings.CutPrefix(readText(e.path), e.stamp+" ")
+	text, whole := strings.CutSuffix(text, "\n")
+	lines := strings.Split(text, "\n")
+	return lines[0], current && whole && !slices.ContainsFunc(lines[1:], func(library string) bool { return !exists(library) })
 }
 
 // write keeps what a probe found, and forgets the old answer of one that failed. A read-only cache is no error.
@@ -79,7 +82,8 @@ func (e cacheEntry) write(versions []string) {
 	if len(versions) == 0 || mayChangeUnseen {
 		_ = host.Remove(e.path)
 	} else if old, ok := e.read(); !ok || old != versions[0] {
-		_ = host.WriteFile(e.path, []byte(e.stamp+" "+versions[0]+"\n"), 0o644)
+		lines := append([]string{e.stamp + " " + versions[0]}, e.view.linkedLibraries(e.file.real)...)
+		_ = host.WriteFile(e.path, []byte(strings.Join(lines, "\n")+"\n"), 0o644)
 	}
 }
 

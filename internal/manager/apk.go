@@ -18,6 +18,10 @@ func apk() Manager {
 			// Alpine's container images come with no index, and --no-cache fetches one for this run.
 			return []gate.Command{{Argv: slices.Concat([]string{"apk", "add", "--no-cache", "--wait", lockWaitSeconds()}, packages)}}
 		},
+		// apk swaps out a package that is only there as a dependency.
+		rehearse: func(_ Machine, packages []string) gate.Command {
+			return gate.Command{Argv: slices.Concat([]string{"apk", "add", "--no-cache", "--simulate"}, packages)}
+		},
 		installed: func(ctx context.Context, m Machine, name string) (string, bool) {
 			listed, ok := m.ask(ctx, "apk", "info", "--no-network", "--installed", "--verbose", name)
 			return firstGroup(`-(\d[^-]*)-r\d+$`, listed), ok
@@ -44,6 +48,7 @@ func apk() Manager {
 			Locked:      `Unable to lock database: (?:temporary error|Resource temporarily|Interrupted)`,
 			Denied:      `(?m)^doas: `,
 			Unreachable: `temporary error \(try again later\)|network error|DNS lookup error|DNS: |(?i:connection (?:refused|timed out|aborted)|(?:host|network) is unreachable|could not connect|remote server returned error)`,
+			Removal:     `(?m)^\( *\d+/\d+\) Purging (\S+)`,
 			Unknown:     `(\S+) \(no such package\)`,
 		},
 	}

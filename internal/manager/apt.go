@@ -17,12 +17,14 @@ func apt() Manager {
 	return Manager{
 		Name: catalog.Apt, Program: "apt-get", Search: "apt-cache search", distributions: []string{"debian", "ubuntu"},
 		install: aptInstall, installed: dpkgInstalled, versions: index.versions, patternMatch: aptPatternMatch, repair: dpkgRepair,
-		files: &fileList{ready: index.ready, fetch: index.fetch, find: index.find, brought: index.brought, existing: index.existing},
+		ifOffered: func(name string) string { return "?exact-name(" + name + ")" },
+		files:     &fileList{ready: index.ready, fetch: index.fetch, find: index.find, brought: index.brought, existing: index.existing, daemons: index.daemons},
 		Signs: Signs{
 			Locked:      `Could not get lock|is another process using it|lock (?:was|is) locked by another process`,
 			Denied:      `are you root\?|requires superuser privilege`,
 			Unreachable: `Failed to fetch|Unable to fetch some archives`,
 			Unknown:     `Unable to locate package (\S+)|Package '(\S+)' has no installation candidate`,
+			Removal:     `(?s)will be REMOVED:\n((?:  [^\n]+\n)+).*remove is disabled`,
 			Unfinished:  `dpkg was interrupted`,
 		},
 	}
@@ -31,7 +33,7 @@ func apt() Manager {
 const aptAsksNothing = "DEBIAN_FRONTEND=noninteractive"
 
 func aptInstall(m Machine, packages []string) []gate.Command {
-	install := slices.Concat([]string{"apt-get", "install", "-y"}, packages, []string{"-o", "DPkg::Lock::Timeout=" + lockWaitSeconds()})
+	install := slices.Concat([]string{"apt-get", "install", "-y"}, packages, []string{"--no-remove", "--no-install-recommends", "-o", "DPkg::Lock::Timeout=" + lockWaitSeconds()})
 	if slices.ContainsFunc(packages, readsAsAptPattern) {
 		install = append(install, "-o", "APT::Cmd::Pattern-Only=true")
 	}

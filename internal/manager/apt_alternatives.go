@@ -8,7 +8,7 @@ import (
 
 // alternativesOf returns the rows that a program would have if file lists showed the links that update-alternatives makes.
 // They show only the links' targets, which are named after the program: vim.basic, figlet-figlet, lua5.4, nc.openbsd.
-func alternativesOf(t table, program string) [][]string {
+func alternativesOf(t *table, program string) [][]string {
 	owners := append(slices.Concat(t.rows(virtualKey+program, 1)...), program, program+"-free")
 	var rows [][]string
 	for _, fields := range t.rowsAfter(program, 3) {

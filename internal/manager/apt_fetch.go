@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"prereq/internal/gate"
@@ -82,6 +84,9 @@ func fetchAptTable(ctx context.Context, m Machine, path string, progress func(st
 		return err
 	}
 	outdated, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "files-*"))
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		_ = host.RemoveAll(path)
+	}
 	if err := host.WriteFile(path, content, 0o644); err != nil {
 		return err
 	}
@@ -92,7 +97,7 @@ func fetchAptTable(ctx context.Context, m Machine, path string, progress func(st
 }
 
 // hasBaseSystem tells the distribution's main source from its updates and from other people's.
-func hasBaseSystem(t table) bool {
+func hasBaseSystem(t *table) bool {
 	return !slices.ContainsFunc([]string{"sed", "gzip", "diff", "find"}, func(program string) bool { return len(t.rows(program, 2)) == 0 })
 }
 
@@ -118,6 +123,8 @@ func aptUpdateIn(ctx context.Context, m Machine, dir string, progress func(strin
 		err = ctx.Err()
 	case exit.TimedOut:
 		err = gate.ErrUnreachable
+	case strings.Contains(output.String(), "No space left on device"):
+		err = &fs.PathError{Op: "write", Path: dir, Err: syscall.ENOSPC}
 	case err == nil && exit.Code != 0 && exit.Code != 100:
 		err = fmt.Errorf("apt-get was stopped: %s", output)
 	}

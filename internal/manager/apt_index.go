@@ -20,9 +20,11 @@ import (
 //	KEY           path     package                    a file, under its resolve.Key
 //	pkg:NAME      version  dependencies  dependents   a package
 //	virtual:NAME  package                             a name that a package provides
+//	daemon:NAME   (empty)                             a package with a service and a program
 const (
 	packageKey = "pkg:"
 	virtualKey = "virtual:"
+	daemonKey  = "daemon:"
 	// lastRow sorts after all others, so a table that has it is whole.
 	lastRow = "~end"
 )
@@ -43,32 +45,37 @@ func aptTablePath(m Machine) string {
 	if m.Platform.CacheDir() == "" {
 		return ""
 	}
-	return filepath.Join(m.Platform.CacheDir(), "apt", "files-1-"+release(m.Platform))
+	return filepath.Join(m.Platform.CacheDir(), "apt", "files-2-"+release(m.Platform))
 }
 
 // table opens the table, after making it from the machine's own Contents files where those are newer.
-func (x *aptIndex) table(ctx context.Context, m Machine) (table, bool) {
+func (x *aptIndex) table(ctx context.Context, m Machine) (*table, bool) {
 	x.mutex.Lock()
 	defer x.mutex.Unlock()
-	if x.opened == nil {
+	if x.opened != nil && x.opened.damaged.Load() {
+		_ = host.Remove(aptTablePath(m)) // so that the next run offers a new one at once
+		x.opened, x.made = nil, time.Time{}
+		x.packages.Clear()
+	} else if x.opened == nil {
 		x.open(aptTablePath(m))
 		if own := aptListsIn(m, m.Platform.System(aptListsDir)); !x.cannotMake && newest(own.contents...).After(x.made) {
 			x.makeFrom(ctx, m, own)
 		}
 	}
-	if x.opened == nil {
-		return table{}, false
-	}
-	return *x.opened, true
+	return x.opened, x.opened != nil
 }
 
 func (x *aptIndex) open(path string) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() { // opening a pipe would wait for ever
+		return
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return
 	}
-	if info, err := file.Stat(); err == nil && len(table{file, info.Size()}.rows(lastRow, 1)) > 0 {
-		x.opened, x.made = &table{file, info.Size()}, info.ModTime()
+	if t := (&table{ReaderAt: file, size: info.Size()}); len(t.rows(lastRow, 1)) > 0 {
+		x.opened, x.made = t, info.ModTime()
 	} else {
 		file.Close()
 	}
@@ -82,7 +89,7 @@ func (x *aptIndex) makeFrom(ctx context.Context, m Machine, lists aptLists) {
 	if path := aptTablePath(m); path != "" {
 		_ = host.WriteFile(path, content, 0o644) // a cache that cannot be written only costs time
 	}
-	x.opened, x.made = new(tableOf(content)), time.Now()
+	x.opened, x.made = tableOf(content), time.Now()
 }
 
 func (x *aptIndex) forget() {
@@ -112,7 +119,7 @@ type aptPackage struct {
 	dependents        int
 }
 
-func (x *aptIndex) describe(t table, name string) aptPackage {
+func (x *aptIndex) describe(t *table, name string) aptPackage {
 	if known, ok := x.packages.Load(name); ok {
 		return known.(aptPackage)
 	}
@@ -126,7 +133,7 @@ func (x *aptIndex) describe(t table, name string) aptPackage {
 }
 
 // installedFor returns the package that apt installs for a name: itself, or the only one that provides it.
-func (x *aptIndex) installedFor(t table, name string) (string, bool) {
+func (x *aptIndex) installedFor(t *table, name string) (string, bool) {
 	if len(x.describe(t, name).versions) > 0 {
 		return name, true
 	}
@@ -200,4 +207,9 @@ func (x *aptIndex) versions(ctx context.Context, m Machine, names []string) (map
 func (x *aptIndex) existing(ctx context.Context, m Machine, names []string) []string {
 	t, ok := x.table(ctx, m)
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !ok || len(x.describe(t, name).versions) == 0 })
+}
+
+func (x *aptIndex) daemons(ctx context.Context, m Machine, names []string) []string {
+	t, _ := x.table(ctx, m)
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return len(t.rows(daemonKey+name, 1)) == 0 })
 }

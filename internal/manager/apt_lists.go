@@ -60,30 +60,60 @@ func (l aptLists) distil(ctx context.Context, m Machine) ([]byte, error) {
 	if err := readAptLists(ctx, m, l.packages, packages.read); err != nil {
 		return nil, err
 	}
-	rows, known := append(packages.rows(), row(lastRow, "")), packages.names
+	files := contentsReader{rows: append(packages.rows(), row(lastRow, "")), known: packages.names, services: map[string]bool{}, programs: map[string]bool{}}
 	packages = packageReader{} // frees a third of the memory
-	err := readAptLists(ctx, m, l.contents, func(line string) {
-		// A line is "path section/package,...". No path that matters holds a space.
-		file, _, _ := strings.Cut(line, " ")
-		file, _, _ = strings.Cut(file, "\t")
-		key, ok := resolve.KeyOfFile(file)
-		if !ok {
-			return
-		}
-		owners := strings.TrimSpace(line[len(file):])
-		if strings.ContainsAny(owners, " \t") {
-			return
-		}
-		for owner := range strings.SplitSeq(owners, ",") {
-			if name := owner[strings.LastIndexByte(owner, '/')+1:]; known[name] {
-				rows = append(rows, row(key, file, name))
-			}
-		}
-	})
-	if err != nil {
+	if err := readAptLists(ctx, m, l.contents, files.read); err != nil {
 		return nil, err
 	}
-	return encodeTable(rows), nil
+	return files.table(), nil
+}
+
+// contentsReader reads Contents files line by line.
+type contentsReader struct {
+	rows  []string
+	known map[string]bool
+	// services and programs hold the packages that have one. A service with no program only prepares folders.
+	services, programs map[string]bool
+}
+
+func (r *contentsReader) read(line string) {
+	// A line is "path section/package,...". No path that matters holds a space.
+	file, _, _ := strings.Cut(line, " ")
+	file, _, _ = strings.Cut(file, "\t")
+	key, listed := resolve.KeyOfFile(file)
+	short := strings.TrimPrefix(file, "usr/")
+	isService := strings.HasPrefix(short, "etc/init.d/") || strings.HasPrefix(short, "lib/systemd/system/") && strings.HasSuffix(short, ".service")
+	isProgram := strings.HasPrefix(short, "bin/") || strings.HasPrefix(short, "sbin/") || strings.HasPrefix(short, "libexec/")
+	if !listed && !isService && !isProgram {
+		return
+	}
+	owners := strings.TrimSpace(line[len(file):])
+	if strings.ContainsAny(owners, " \t") {
+		return
+	}
+	for owner := range strings.SplitSeq(owners, ",") {
+		name := owner[strings.LastIndexByte(owner, '/')+1:]
+		if !r.known[name] {
+			continue
+		}
+		if listed {
+			r.rows = append(r.rows, row(key, file, name))
+		}
+		if isService {
+			r.services[strings.Clone(name)] = true
+		} else if isProgram && !r.programs[name] {
+			r.programs[strings.Clone(name)] = true
+		}
+	}
+}
+
+func (r *contentsReader) table() []byte {
+	for name := range r.services {
+		if r.programs[name] {
+			r.rows = append(r.rows, row(daemonKey+name, ""))
+		}
+	}
+	return encodeTable(r.rows)
 }
 
 // readAptLists has apt unpack its files, in whatever way it has compressed them.

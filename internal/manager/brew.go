@@ -32,17 +32,20 @@ func brew() Manager {
 			Locked:      `process has already locked`,
 			Denied:      `not writable by your user|Running Homebrew as root`,
 			Unreachable: `Failed to download resource|curl: \((?:5|6|7|28|35)\)`,
+			Removal:     "Please `brew unlink ([^`]+)`",
 			Unknown:     `No available formula (?:or cask )?with the name "([^"]+)"|Cask '([^']+)' is unavailable`,
 		},
 	}
 }
 
 func brewInstall(_ Machine, packages []string) (commands []gate.Command) {
+	// An install otherwise ends with a clean-up, which deletes old versions and unused formulae.
+	keep := []string{"HOMEBREW_NO_INSTALL_CLEANUP=1"}
 	if formulae := slices.DeleteFunc(slices.Clone(packages), catalog.IsCask); len(formulae) > 0 {
-		commands = append(commands, gate.Command{Argv: slices.Concat([]string{"brew", "install"}, formulae)})
+		commands = append(commands, gate.Command{Argv: slices.Concat([]string{"brew", "install"}, formulae), Env: keep})
 	}
 	if casks := slices.DeleteFunc(slices.Clone(packages), func(name string) bool { return !catalog.IsCask(name) }); len(casks) > 0 {
-		commands = append(commands, gate.Command{Argv: slices.Concat([]string{"brew", "install", "--cask"}, casks)})
+		commands = append(commands, gate.Command{Argv: slices.Concat([]string{"brew", "install", "--cask"}, casks), Env: keep})
 	}
 	return commands
 }

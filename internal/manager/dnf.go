@@ -18,14 +18,21 @@ import (
 // dnf also serves yum, which takes the same commands and is today a link to it.
 func dnf(name catalog.Manager) Manager {
 	program := string(name)
+	install := func(m Machine, answer string, packages []string) gate.Command {
+		return gate.Command{
+			Argv:      slices.Concat([]string{program, "install", answer}, packages, []string{"--setopt=install_weak_deps=0", "--setopt=exit_on_lock=1"}),
+			LockFiles: []string{m.Platform.System("/var/lib/dnf/rpmdb_lock.pid"), m.Platform.System("/var/cache/dnf/metadata_lock.pid")},
+			WaitMark:  "Waiting for a lock on the system repository", // dnf5 has no exit_on_lock
+		}
+	}
 	return Manager{
 		Name: name, Program: program, Search: program + " search", installed: rpmInstalled, distributions: []string{"fedora", "rhel", "centos"},
-		install: func(m Machine, packages []string) []gate.Command {
-			return []gate.Command{{
-				Argv:      slices.Concat([]string{program, "install", "-y"}, packages, []string{"--setopt=exit_on_lock=1"}),
-				LockFiles: []string{m.Platform.System("/var/lib/dnf/rpmdb_lock.pid"), m.Platform.System("/var/cache/dnf/metadata_lock.pid")},
-				WaitMark:  "Waiting for a lock on the system repository", // dnf5 has no exit_on_lock
-			}}
+		install: func(m Machine, packages []string) []gate.Command { return []gate.Command{install(m, "-y", packages)} },
+		// Even without --allowerasing, dnf replaces a package that another one obsoletes.
+		rehearse: func(m Machine, packages []string) gate.Command {
+			command := install(m, "--assumeno", packages)
+			command.Tolerated = 1
+			return command
 		},
 		versions: func(ctx context.Context, m Machine, names []string) (map[string]string, bool) {
 			return dnfVersions(ctx, m, program, names)
@@ -39,7 +46,9 @@ func dnf(name catalog.Manager) Manager {
 		},
 		moreSources: enterpriseSources,
 		Signs: Signs{
-			Locked:      `already locked by|holding the yum lock|Failed to obtain rpm transaction lock`,
+			Locked: `already locked by|holding the yum lock|Failed to obtain rpm transaction lock`,
+			// dnf5 also says "replacing" of an upgrade, under another heading.
+			Removal:     `(?m)^(?:Installing[^:\n]*:\n(?: .*\n)*? +replacing +|Removing[^:\n]*:\n +)(\S+?)(?:\.(?:noarch|x86_64|aarch64|i686))? |conflicts with \S+ provided by (\S+)`,
 			Denied:      `superuser privileges|need to be root`,
 			Unreachable: `Failed to download (?:metadata|packages)|Curl error|Cannot download|Cannot find a valid baseurl|Librepo error|Usable URL not found`,
 			Unknown:     `No match for argument: (\S+)|No package (\S+) available`,

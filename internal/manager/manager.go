@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 
 	"prereq/internal/catalog"
 	"prereq/internal/gate"
@@ -33,6 +34,10 @@ type Manager struct {
 	distributions []string
 	// install returns the commands that install packages in one transaction.
 	install func(m Machine, packages []string) []gate.Command
+	// ifOffered spells a name so that an install passes over it where no source has it. A manager with companions has it.
+	ifOffered func(name string) string
+	// rehearse returns a command that only prints the transaction, for a manager with no option that forbids removals.
+	rehearse func(m Machine, packages []string) gate.Command
 	// installed returns the version of a package that the manager's database lists.
 	installed func(ctx context.Context, m Machine, name string) (version string, ok bool)
 	// versions returns the version on offer of each name that the index has. It is not ok with no index to ask.
@@ -60,6 +65,8 @@ type fileList struct {
 	brought func(ctx context.Context, m Machine, packages []string) []string
 	// existing returns, without starting the manager, some of the packages that exist.
 	existing func(ctx context.Context, m Machine, names []string) []string
+	// daemons returns those of the packages that start a daemon as they are installed.
+	daemons func(ctx context.Context, m Machine, names []string) []string
 }
 
 // Fetch is how a file list is downloaded.
@@ -72,6 +79,8 @@ type Fetch struct {
 // Signs are patterns for a manager's failures, in the C locale. The groups of Unknown capture the name.
 type Signs struct {
 	Locked, Denied, Unreachable, Unknown string
+	// Removal matches a transaction that takes installed packages away. Its groups capture their names.
+	Removal string
 	// Unfinished is the refusal to go on after an interrupted transaction. System.Repair cures it.
 	Unfinished string
 }
@@ -101,5 +110,11 @@ func Named(name catalog.Manager) (Manager, bool) {
 
 // Commands returns the commands that install packages on a system that has just been made, whatever this machine is like.
 func (m Manager) Commands(packages []string) []gate.Command {
+	for _, name := range catalog.FactsOf(m.Name).CompanionsOf(packages) {
+		if bare, inSomeReleases := strings.CutSuffix(name, "?"); inSomeReleases {
+			name = m.ifOffered(bare)
+		}
+		packages = append(slices.Clip(packages), name)
+	}
 	return m.install(Machine{Platform: host.Platform{SystemRoot: os.DevNull}}, packages)
 }

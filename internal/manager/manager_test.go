@@ -129,7 +129,7 @@ func TestHomebrew(t *testing.T) {
 		t.Errorf("with its list: %s", got)
 	}
 	brew := open(catalog.Brew, m)
-	if got := shown(brew.Install([]string{"jq", "docker-desktop", "openssl@3"})); got != "brew install jq openssl@3; brew install --cask docker-desktop" {
+	if got := shown(brew.Install(t.Context(), []string{"jq", "docker-desktop", "openssl@3"})); got != "HOMEBREW_NO_INSTALL_CLEANUP=1 brew install jq openssl@3; HOMEBREW_NO_INSTALL_CLEANUP=1 brew install --cask docker-desktop" {
 		t.Errorf("got %s", got)
 	}
 	if version, ok := brew.Installed(t.Context(), "jq"); version != "1.7.1" || !ok {
@@ -173,7 +173,7 @@ func TestDoasServesWhereThereIsNoSudo(t *testing.T) {
 			files["/bin/"+name] = ""
 		}
 		apk := open(catalog.Apk, machineWith(t, host.Linux, files))
-		if got := shown(apk.Install([]string{"jq"})); !strings.HasPrefix(got, want) || !apk.Permitted() {
+		if got := shown(apk.Install(t.Context(), []string{"jq"})); !strings.HasPrefix(got, want) || !apk.Permitted() {
 			t.Errorf("with %s: %s", programs, got)
 		}
 	}
@@ -185,7 +185,7 @@ func TestDnf5IsNotLeftWaitingForALock(t *testing.T) {
 	})
 	m.Platform.IsRoot = true
 	runner := gate.Runner{Platform: m.Platform, Progress: func(gate.Progress) {}}
-	if outcome := runner.Run(t.Context(), open(catalog.Dnf, m).Install([]string{"jq"})); !errors.Is(outcome.Err, host.ErrLocked) {
+	if outcome := runner.Run(t.Context(), open(catalog.Dnf, m).Install(t.Context(), []string{"jq"})); !errors.Is(outcome.Err, host.ErrLocked) {
 		t.Errorf("%+v", outcome)
 	}
 }

@@ -50,6 +50,7 @@ func pacman() Manager {
 			Locked:      `unable to lock database`,
 			Denied:      `unless you are root`,
 			Unreachable: `failed retrieving file|download library error`,
+			Removal:     `are in conflict.* Remove (\S+)\? \[y/N\]`, // --noconfirm answers no
 			Unknown:     `target not found: (\S+)`,
 		},
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"prereq/internal/catalog"
@@ -45,10 +46,17 @@ func (s System) Permitted() bool {
 	return s.AsUser || s.machine.Platform.IsRoot || s.machine.hasProgram("sudo") || s.machine.hasProgram("doas")
 }
 
-// Install returns the steps that install packages in one transaction.
-func (s System) Install(packages []string) []*gate.Step {
+// Install returns the steps that install packages in one transaction, which removes no package.
+func (s System) Install(ctx context.Context, packages []string) []*gate.Step {
+	packages = slices.Concat(packages, s.companions(ctx, packages))
+	commands := s.install(s.machine, packages)
+	if s.rehearse != nil {
+		rehearsal := s.rehearse(s.machine, packages)
+		rehearsal.Refusal = s.Signs.Removal
+		commands = slices.Insert(commands, 0, rehearsal)
+	}
 	var steps []*gate.Step
-	for _, command := range s.install(s.machine, packages) {
+	for _, command := range commands {
 		if command.Transaction = true; s.AsUser {
 			steps = append(steps, &gate.Step{Command: &command})
 		} else {
@@ -56,6 +64,31 @@ func (s System) Install(packages []string) []*gate.Step {
 		}
 	}
 	return steps
+}
+
+// companions returns what the packages do not work without, and is not here. A source that lacks one must not stop the install.
+func (s System) companions(ctx context.Context, packages []string) (names []string) {
+	for _, name := range catalog.FactsOf(s.Name).CompanionsOf(packages) {
+		name = strings.TrimSuffix(name, "?")
+		if _, installed := s.Installed(ctx, name); !installed {
+			names = append(names, s.ifOffered(name))
+		}
+	}
+	return names
+}
+
+// Daemons returns the packages that would start a daemon if these were installed: the catalog knows its own,
+// and the file list any other, with its dependencies.
+func (s System) Daemons(ctx context.Context, packages []string, inCatalog bool) []string {
+	facts := catalog.FactsOf(s.Name)
+	daemons := slices.DeleteFunc(slices.Clone(packages), func(name string) bool { return !slices.Contains(facts.Daemons, name) })
+	if !inCatalog && s.files != nil && s.files.daemons != nil {
+		daemons = s.files.daemons(ctx, s.machine, s.Brought(ctx, packages))
+	}
+	return slices.DeleteFunc(daemons, func(name string) bool {
+		_, installed := s.Installed(ctx, name)
+		return installed || slices.Contains(facts.Idle, name)
+	})
 }
 
 // Installed asks the manager's database for a package. The version may be "" for one that is installed.
@@ -180,6 +213,7 @@ func (s System) Brought(ctx context.Context, packages []string) []string {
 }
 
 // isPackageName keeps a name that reads as an option or a pattern out of a query. Homebrew's may hold a version after "@".
+// apt reads a "-" at the end as a removal.
 func isPackageName(name string) bool { return packageName().MatchString(name) }
 
-var packageName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w.+@-]*$`) })
+var packageName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w(?:[\w.+@-]*[\w+])?$`) })

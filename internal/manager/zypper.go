@@ -17,14 +17,8 @@ import (
 func zypper() Manager {
 	return Manager{
 		Name: catalog.Zypper, Program: "zypper", Search: "zypper search", distributions: []string{"suse", "opensuse"},
-		install: func(_ Machine, packages []string) []gate.Command {
-			const installedButSkippedARepository = 106
-			return []gate.Command{{
-				Argv:      slices.Concat([]string{"zypper", "-n", "install"}, packages),
-				Env:       []string{"ZYPP_LOCK_TIMEOUT=" + lockWaitSeconds()},
-				Tolerated: installedButSkippedARepository,
-			}}
-		},
+		install:   func(_ Machine, packages []string) []gate.Command { return []gate.Command{zypperInstall(packages)} },
+		rehearse:  func(_ Machine, packages []string) gate.Command { return zypperInstall(packages, "--dry-run") },
 		installed: rpmInstalled,
 		versions: func(ctx context.Context, m Machine, names []string) (map[string]string, bool) {
 			if !hasZypperCache(m) {
@@ -47,8 +41,18 @@ func zypper() Manager {
 			Locked:      `System management is locked`,
 			Denied:      `Root privileges are required`,
 			Unreachable: `Download \(curl\) error|Valid metadata not found`,
+			Removal:     `going to be REMOVED:\n((?:.+\n)+)|deinstallation of (\S+)`,
 			Unknown:     `No provider of '(\S+)' found`,
 		},
+	}
+}
+
+func zypperInstall(packages []string, options ...string) gate.Command {
+	const installedButSkippedARepository = 106
+	return gate.Command{
+		Argv:      slices.Concat([]string{"zypper", "-n", "install", "--no-recommends", "--no-force-resolution"}, options, packages),
+		Env:       []string{"ZYPP_LOCK_TIMEOUT=" + lockWaitSeconds()},
+		Tolerated: installedButSkippedARepository,
 	}
 }
 

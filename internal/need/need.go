@@ -82,6 +82,8 @@ type Need struct {
 	Exact *Lookup `json:"-"`
 	// OrPackage marks a bare name that the user typed, which may be that of a system package as well as of a program.
 	OrPackage bool `json:"-"`
+	// Doubtful marks a name in a log that may not be a program's at all.
+	Doubtful bool `json:"-"`
 	// IsRuntime is true when a sub-project is written for this tool, and does not merely call it.
 	IsRuntime bool `json:"-"`
 	// Declared is set when prereq.toml or an agent-rigger catalog wrote the need.

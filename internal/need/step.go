@@ -60,6 +60,8 @@ type Step struct {
 	// Argv and Env, a list of NAME=value, are what runs. Set them through Running and WithEnv, which keep Command true.
 	Argv []string `json:"-"`
 	Env  []string `json:"-"`
+	// Unset names the user's variables that would lead the command out of the project.
+	Unset []string `json:"-"`
 	// Declared marks a shell line from prereq.toml.
 	Declared bool `json:"-"`
 	// Configures marks a step that prepares the next one of its kind and folder, as ./configure does for make.
@@ -70,8 +72,12 @@ type Step struct {
 	Outputs []string `json:"-"`
 	// Proofs are files that the tool writes when it has finished. Any one shows that someone has taken the step by hand.
 	Proofs []string `json:"-"`
-	// Fills holds the folders that an install usually fills. Those that it did must stay.
+	// Fills holds patterns for what an install puts in place. What it did put there must stay.
 	Fills []string `json:"-"`
+	// Runtime is the id of the tool whose release line the results depend on.
+	Runtime string `json:"-"`
+	// Installation is a folder that the command would delete, or trip over, if it did not fit.
+	Installation *Installation `json:"-"`
 	// Caches remember what the machine lacked, and would hide a cure.
 	Caches []string `json:"-"`
 	// Litter holds the lock files that the command writes although the project keeps none.
@@ -80,6 +86,23 @@ type Step struct {
 	BuildFolder string `json:"-"`
 	// Fallback is what takes the place of this step, and of the others that hold the same pointer.
 	Fallback *Fallback `json:"-"`
+}
+
+// Installation is a folder of installed dependencies, such as a virtual environment.
+type Installation struct {
+	Folder string
+	// Unfit says why the project's files rule it out, or is "".
+	Unfit string
+	// Programs are in every such folder that works.
+	Programs []string
+}
+
+// Compiles reports whether the step is a build that makes something, and does not only prepare one.
+func (s Step) Compiles() bool { return s.Kind == Build && !s.Configures }
+
+// IsDue reports whether setup runs the step. It always runs a build, since only the build tool knows what is stale.
+func (s Step) IsDue(withTests bool) bool {
+	return s.Kind.RunBySetup(withTests) && (s.State != StepDone || s.Compiles())
 }
 
 // NewStep returns a step that has not been judged.

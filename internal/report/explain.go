@@ -10,7 +10,9 @@ import (
 
 // Explanation draws each finding with the line that shows it and the command that cures it.
 func Explanation(s Screen, r explain.Report) {
-	if len(r.Findings) == 0 {
+	if r.PartlyRead {
+		s.paragraph(yellow, 0, "This log has too many different errors, so it was read only in part. Give prereq the lines around the first one.")
+	} else if len(r.Findings) == 0 {
 		s.paragraph(normal, 0, "This log shows no missing tool, header or library that prereq knows.")
 	}
 	for i, finding := range r.Findings {

@@ -15,6 +15,9 @@ func Exported(errors Screen) func(Screen, engine.Exported) {
 			fmt.Fprint(s, exported.Content)
 		case engine.Written:
 			s.line(normal, "Wrote %s.", exported.Path)
+			if exported.Kept != "" {
+				s.line(normal, "In case it held edits of yours, the earlier file is kept as %s", exported.Kept)
+			}
 		case engine.UpToDate:
 			s.line(normal, "%s is up to date.", exported.Path)
 		case engine.Stale:

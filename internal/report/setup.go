@@ -28,6 +28,9 @@ func (s Screen) plannedSteps(plan engine.SetupPlan) {
 	for _, step := range plan.Steps {
 		s.line(green, "    %s", step.FromRoot())
 	}
+	if plan.Warning != "" {
+		s.paragraph(yellow, 2, plan.Warning)
+	}
 	if len(plan.Fallbacks) > 0 {
 		s.line(normal, "  Only if that way fails, and no install cures it:")
 	}

@@ -54,6 +54,7 @@ func (t Target) Packages(ctx context.Context, needs []need.Need) []Supply {
 	s := search{Target: t, state: t.State(ctx)}
 	if s.state == IndexReady {
 		s.files = findFiles(ctx, t.Index, slices.DeleteFunc(wanted, func(l need.Lookup) bool { return !t.Index.Lists(l.Kind) }))
+		s.state = t.State(ctx) // a search may find the list damaged
 	}
 	s.askExistence(ctx, claims)
 	supplies := make([]Supply, len(needs))

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"prereq/internal/host"
 	"prereq/internal/need"
 )
 
@@ -128,5 +129,24 @@ func TestManyLargeDocumentsAreCutShort(t *testing.T) {
 	}
 	if got := summary(scanOf(archive.String())); !strings.Contains(got, "the rest are not read") || strings.Contains(got, "9.yml") {
 		t.Errorf("got:\n%s", got)
+	}
+}
+
+// Allocations stand for work, and do not vary with the machine's load.
+func TestWorkGrowsNoFasterThanTheNumberOfProjects(t *testing.T) {
+	allocations := func(projects int) float64 {
+		root := t.TempDir()
+		for i := range projects {
+			for name, text := range map[string]string{"package.json": `{"dependencies": {"pg": "8"}}`, ".env.example": "DATABASE_URL=postgres://a@localhost/x"} {
+				if err := host.WriteFile(filepath.Join(root, fmt.Sprint("p", i), name), []byte(text), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+		files := os.DirFS(root)
+		return testing.AllocsPerRun(1, func() { Project(Source{List: files, Read: files, Focus: "."}) })
+	}
+	if few, many := allocations(100), allocations(1000); many > 12*few {
+		t.Errorf("ten times the projects: %.0f allocations, then %.0f", few, many)
 	}
 }

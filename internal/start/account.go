@@ -108,7 +108,7 @@ func (p *planner) planAccount(s need.ServerNeed, service, after string) {
 	}
 	p.jobs = append(p.jobs, install.Job{
 		Item: install.Item{
-			ID: id, Name: name, Description: a.summary(), WhyNeeded: why, NeedsTrust: a.Origin.Key != "",
+			ID: id, Name: name, Description: a.summary(), WhyNeeded: why, NeedsTrust: a.Origin.Key != "" || a.Password.Reveal() != "",
 			Notes: []string{"A role or a database that is there already is left as it is."},
 		},
 		Scope: install.System, Manager: install.NoManager, Steps: dialect.steps(p, a), After: after, Again: again,

@@ -62,7 +62,7 @@ func (p *planner) planServer(ctx context.Context, found need.ServerFinding) {
 	case found.Reason == need.WrongProgram || found.Reason == need.TimedOut:
 		p.settle(s, install.Failed, found.Reason, found.NextAction)
 	case !p.planCompose(ctx, s):
-		p.planSystem(s)
+		p.planSystem(ctx, s)
 	}
 }
 

@@ -86,7 +86,7 @@ func TestEachSystemsWayToStart(t *testing.T) {
 	}{
 		{"Debian with no systemd", debian, named("redis", nil), none, []string{"apt-get update", "redis-server", "sudo setsid --wait /usr/sbin/service redis-server start"}},
 		{"another build is installed", debian + systemd + " /lib/systemd/system/valkey-server.service", named("redis", nil), none, []string{"sudo systemctl start valkey-server"}},
-		{"Fedora", "/bin/dnf" + systemd, named("postgresql", nil), none, []string{"postgresql-server", "PG_VERSION || PGSETUP", "systemctl start postgresql", `the role "dev"`}},
+		{"Fedora", "/bin/dnf" + systemd, named("postgresql", nil), none, []string{"--assumeno", "-y postgresql-server", "PG_VERSION || PGSETUP", "systemctl start postgresql", `the role "dev"`}},
 		{"Arch", "/bin/pacman" + systemd, named("mysql", nil), none, []string{"mariadb", "|| mariadb-install-db", "systemctl start mariadb", "sudo mariadb --host=localhost"}},
 		{"Alpine", "/bin/apk /bin/rc-service /etc/init.d/memcached", named("memcached", nil), none, []string{"sudo rc-service memcached start"}},
 		{"Homebrew", "/bin/brew", named("postgresql", nil), none, []string{"brew install postgresql@17", "brew services start postgresql@17"}},

@@ -1,7 +1,9 @@
 package start
 
 import (
+	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,7 +20,7 @@ import (
 const servicePatience = 30 * time.Second
 
 // planSystem starts a server as a service of this machine, and first installs its package where that is needed.
-func (p *planner) planSystem(s need.ServerNeed) {
+func (p *planner) planSystem(ctx context.Context, s need.ServerNeed) {
 	entry, source := s.Entry(), p.SystemManager()
 	services, hasServices := p.serviceManager()
 	name, installed := "", false
@@ -40,7 +42,13 @@ func (p *planner) planSystem(s need.ServerNeed) {
 	if !installed {
 		system, _ := manager.Open(source, p.ManagerMachine())
 		job.Manager, job.Packages, job.Question = source, entry.Packages.For(source), "Install and start "+s.Name+"?"
-		job.Steps = append(p.shared(system.Repair()), p.shared(system.Install(job.Packages)...)...)
+		job.Steps = append(p.shared(system.Repair()), p.shared(system.Install(ctx, job.Packages)...)...)
+	}
+	if confine := entry.Confine[source.Source()]; confine != "" && !installed {
+		job.Steps = slices.Insert(job.Steps, 0, p.asRoot("sh", "-c", confine))
+	} else if slices.Contains(entry.OpenUnder, source.Source()) {
+		job.NeedsTrust = !p.Named
+		job.Notes = append(job.Notes, "Unless it was set otherwise, it listens on every address: other machines can reach it.")
 	}
 	if firstRun := entry.FirstRunFor(source); firstRun != "" && name == entry.ServiceNames(source)[0] {
 		job.Steps = append(job.Steps, p.asRoot("sh", "-c", firstRun))

@@ -20,6 +20,15 @@ var ErrNotRegular = errors.New("not a regular file")
 
 // Read returns a regular file of at most limit bytes as Decode does.
 func Read(files fs.FS, name string, limit int64) ([]byte, error) {
+	content, err := ReadBytes(files, name, limit)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(content)
+}
+
+// ReadBytes returns a regular file of at most limit bytes as it is.
+func ReadBytes(files fs.FS, name string, limit int64) ([]byte, error) {
 	info, err := fs.Stat(files, name)
 	switch {
 	case err != nil:
@@ -29,11 +38,7 @@ func Read(files fs.FS, name string, limit int64) ([]byte, error) {
 	case info.Size() > limit:
 		return nil, tooLarge(limit)
 	}
-	content, err := fs.ReadFile(files, name)
-	if err != nil {
-		return nil, err
-	}
-	return Decode(content)
+	return fs.ReadFile(files, name)
 }
 
 // ReadAll returns a stream of at most limit bytes as Decode does.

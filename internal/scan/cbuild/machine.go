@@ -36,14 +36,24 @@ func (m *Machine) Find(dependency Dependency, required bool, at need.Place, why 
 	if dependency.ID != "" {
 		found = m.has(dependency, required)
 		want := Want{dependency, at, why, required}
-		if !m.seen[want] && len(m.wants) < mostWants {
-			m.seen[want], m.wants = true, append(m.wants, want)
-		}
+		m.record(want)
 	}
 	if required && !found {
 		m.Fail(at)
 	}
 	return found
+}
+
+// record keeps each want. Past mostWants it keeps only the first reason for a dependency.
+func (m *Machine) record(want Want) {
+	anywhere := Want{Dependency: want.Dependency, Required: want.Required}
+	switch {
+	case m.seen[want], m.seen[anywhere] && len(m.wants) >= mostWants:
+	case len(m.wants) == 2*mostWants:
+		m.steps = 0
+	default:
+		m.seen[want], m.seen[anywhere], m.wants = true, true, append(m.wants, want)
+	}
 }
 
 // Require records a tool that the build uses, by its id.

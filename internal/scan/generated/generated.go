@@ -8,6 +8,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"prereq/internal/scan/guide"
 )
 
 const (
@@ -44,18 +46,26 @@ func Is(files fs.FS, dir string, entry fs.DirEntry) bool {
 	return IsMarked(start)
 }
 
-// Section returns where the exported part of a Markdown text lies, with its marks.
+// Section returns where the exported part of a Markdown text lies, with its marks. A mark counts at the start of a line
+// outside a code block, so that a page may speak of it. Of several start marks, the one nearest the end mark counts.
 func Section(text string) (start, end int, found bool) {
-	// A mark counts at the start of a line, so that a page may speak of it.
-	start = strings.Index("\n"+text, "\n"+SectionStart)
-	if start < 0 && strings.HasPrefix(text, "\ufeff"+SectionStart) {
-		start = len("\ufeff")
-	}
-	if start < 0 {
+	if !strings.Contains(text, SectionStart) {
 		return 0, 0, false
 	}
-	length := strings.Index(text[start:], "\n"+SectionEnd)
-	return start, start + length + len("\n"+SectionEnd), length >= 0
+	var fence guide.Fence
+	offset := len(text) - len(strings.TrimPrefix(text, "\ufeff"))
+	start = -1
+	for line := range strings.Lines(text[offset:]) {
+		switch isEdge := fence.Follow(line); {
+		case isEdge || fence.IsOpen():
+		case strings.HasPrefix(line, SectionStart):
+			start = offset
+		case strings.HasPrefix(line, SectionEnd) && start >= 0:
+			return start, offset + len(SectionEnd), true
+		}
+		offset += len(line)
+	}
+	return 0, 0, false
 }
 
 // WithoutSection blanks the exported part, and keeps the numbers of the other lines.

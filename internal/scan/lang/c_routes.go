@@ -101,7 +101,7 @@ type buildGuideList []document.Text
 
 // BuildGuides returns the guides of a folder and of the root: their README, then what they say on installing from source, then the rest.
 func BuildGuides(d *project.Folder) []document.Text {
-	const mostGuides, longest = 20, 64 << 10
+	const mostGuides = 20
 	guides := project.PerFolder[buildGuideList](d)
 	if *guides != nil {
 		return *guides
@@ -113,7 +113,7 @@ func BuildGuides(d *project.Folder) []document.Text {
 			if words := cbuild.Words(name); len(*guides) < mostGuides && buildGuideNames.Has(words[0]) && !cbuild.NamesOtherSystem(name) {
 				guide := holder.SourceFile(name)
 				// Automake puts the same INSTALL into every project.
-				if guide.Body = guide.Body[:min(len(guide.Body), longest)]; !guide.Contains("Free Software Foundation") {
+				if !guide.Contains("Free Software Foundation") {
 					*guides = append(*guides, guide)
 				}
 			}

@@ -162,6 +162,12 @@ func (d *Folder) Ignored(name string) bool {
 	return d.ignore.matches(&d.scan.globs, d.File(name), false)
 }
 
+// Shared reports whether a file here is the repository's, and not this user's alone.
+func (d *Folder) Shared(name string) bool {
+	untracked := d.scan.source.Untracked
+	return !d.Ignored(name) && (untracked == nil || !untracked(d.File(name)))
+}
+
 // IgnoredFolder is Ignored for a sub-folder.
 func (d *Folder) IgnoredFolder(name string) bool {
 	return d.ignore.matches(&d.scan.globs, d.File(name), true)

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -76,12 +77,13 @@ func (d *Folder) Documents(phrases ...string) bool {
 	return found
 }
 
-// prose reads the start of a guide, which is where setting up is described. One that cannot be read is no fault of the project.
+// prose reads a guide. One that cannot be read is no fault of the project, but one that is too long may hide a need.
 func (d *Folder) prose(name string) document.Text {
-	const start = 64 << 10
-	content, _ := textfile.Read(d.scan.source.Read, d.File(name), largestDocument)
-	text := generated.WithoutSection(string(content))
-	return document.Text{At: d.At(name), Body: text[:min(len(text), start)]}
+	content, err := textfile.Read(d.scan.source.Read, d.File(name), largestDocument)
+	if info, statErr := fs.Stat(d.scan.source.Read, d.File(name)); err != nil && statErr == nil && info.Size() > largestDocument {
+		d.Warn(d.At(name), "not read: %v", cause(err))
+	}
+	return document.Text{At: d.At(name), Body: generated.WithoutSection(string(content))}
 }
 
 // SetupSection is a section of the root's guides that describes setting up.
@@ -107,10 +109,12 @@ func (d *Folder) SetupGuide() []SetupSection {
 	for _, text := range d.Root().Guides() {
 		whole := guide.AudienceOf(text.At.File)
 		for _, section := range guide.Sections(text) {
-			if len(section.Lines) == 0 || len(setup.sections) == mostSections {
+			if len(section.Lines) == 0 {
 				continue
 			}
-			if audience := section.Audience(whole); audience != guide.Nobody {
+			if audience := section.Audience(whole); audience != guide.Nobody && len(setup.sections) == mostSections {
+				d.PastLimit(text.At, mostSections, "sections on setting up")
+			} else if audience != guide.Nobody {
 				setup.sections = append(setup.sections, SetupSection{section, audience == guide.Developers})
 			}
 		}

@@ -42,7 +42,7 @@ func (s *scanner) report() need.Report {
 		return cmp.Or(ahead(a.Level == need.Required, b.Level == need.Required), ahead(a.Set == need.Run, b.Set == need.Run),
 			ahead(!strings.Contains(a.ID, ":"), !strings.Contains(b.ID, ":")), cmp.Compare(position[a.ID], position[b.ID]))
 	})
-	report.Steps = s.steps(l)
+	report.Steps = s.steps(l, report.Needs)
 	report.Mentioned = s.unconfirmed(report)
 	report.Servers, report.UnlistedServers = s.servers(l)
 	report.Warnings, report.PartlyRead = s.sortedWarnings(l), s.sortedPartlyRead(l)

@@ -26,6 +26,8 @@ type Source struct {
 	LacksAppleTools bool
 	// Getenv is the environment that the project would run in. When it is nil, the user's own settings files are left out too.
 	Getenv func(name string) string
+	// Untracked, which may be nil, reports whether git has an index that lacks a file.
+	Untracked func(path string) bool
 }
 
 // Reader reads one kind of project file.

@@ -1,6 +1,8 @@
 package project
 
 import (
+	"slices"
+
 	"prereq/internal/need"
 )
 
@@ -10,6 +12,19 @@ type Part struct {
 	// AskedAbout is set on the top of what the report covers, and Above on the folders above it.
 	AskedAbout, Above bool
 	tools             map[string]need.Evidence
+	needs             []need.Need
+	service           string
+}
+
+// Constraints returns what the folder's project asks of a tool's version.
+func (p Part) Constraints(id string) []need.Constraint {
+	i := slices.IndexFunc(p.needs, func(n need.Need) bool { return n.ID == id })
+	if i < 0 {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(p.needs[i].Constraints), func(c need.Constraint) bool {
+		return len(c.Services) > 0 && !slices.Contains(c.Services, p.service)
+	})
 }
 
 // Requires reports whether the folder's own manifests require a tool, and why.
@@ -25,7 +40,7 @@ type stepPlanner func([]Part) []need.Step
 // which projects are side projects and which tools are required.
 func (d *Folder) PlanSteps(plan func([]Part) []need.Step) { *PerScan[stepPlanner](d) = plan }
 
-func (s *scanner) steps(l *layout) []need.Step {
+func (s *scanner) steps(l *layout, needs []need.Need) []need.Step {
 	plan := *PerScan[stepPlanner](s.root)
 	if plan == nil {
 		return []need.Step{}
@@ -47,7 +62,7 @@ func (s *scanner) steps(l *layout) []need.Step {
 		inside := Within(d.Path, l.focus.Path)
 		covered := inside || Within(l.focus.Path, d.Path)
 		if covered && l.main[d] {
-			parts = append(parts, Part{Folder: d, AskedAbout: d == l.focus, Above: !inside, tools: tools[d]})
+			parts = append(parts, Part{Folder: d, AskedAbout: d == l.focus, Above: !inside, tools: tools[d], needs: needs, service: l.names[d]})
 		}
 	}
 	return append([]need.Step{}, plan(parts)...)

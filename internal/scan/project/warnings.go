@@ -24,6 +24,19 @@ func (d *Folder) Warn(at need.Place, format string, args ...any) {
 	d.scan.addWarning(faultyValue, at, fmt.Sprintf(format, args...))
 }
 
+// PastLimit warns that a reader has stopped at one of its limits.
+func (d *Folder) PastLimit(at need.Place, limit int, what string) {
+	d.Warn(at, "read only in part: more than %d %s", limit, what)
+}
+
+// AtMost returns a folder's first items, and warns if there are more.
+func AtMost[T any](d *Folder, limit int, what string, items []T) []T {
+	if len(items) > limit {
+		d.PastLimit(need.Place{File: d.Path}, limit, what)
+	}
+	return items[:min(len(items), limit)]
+}
+
 // Malformed warns of a file that a reader's own parser rejected as a whole.
 func (d *Folder) Malformed(at need.Place, format string, err error) {
 	d.scan.addWarning(unreadFile, at, fmt.Sprintf("invalid %s: %v", format, err))

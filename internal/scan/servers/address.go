@@ -32,12 +32,18 @@ func parsePort(text string) int {
 // setHost reads a host, host:port, a socket's path or a URL. It reports whether the value is one of them.
 func setHost(a *need.Address, value string) bool {
 	if strings.HasPrefix(value, "/") {
-		a.Socket = value
-		return true
+		if mayShow(value) {
+			a.Socket = value
+		}
+		return a.Socket != ""
 	}
 	if scheme, rest, isURL := strings.Cut(value, "://"); isURL {
 		_, value, _, _ = splitURL(rest)
 		a.Encrypted = scheme == "https"
+	}
+	if value == unreadableHost {
+		a.Host = value
+		return true
 	}
 	if value == "::1" {
 		value = "[::1]"
@@ -66,8 +72,15 @@ func splitURL(rest string) (user, host, path, query string) {
 	}
 	at := strings.LastIndexByte(rest[:end], '@')
 	host, path, _ = strings.Cut(rest[at+1:end], "/")
+	// With a later "@", what reads as the host may as well be a part of the password.
+	if name, _, _ := strings.Cut(host, ":"); strings.Contains(query, "@") && !(need.Address{Host: name}).IsLocal() {
+		return "", unreadableHost, "", ""
+	}
 	return rest[:max(at, 0)], host, path, query
 }
+
+// unreadableHost counts as another machine, which prereq leaves alone.
+const unreadableHost = "(unreadable)"
 
 // parseConnection reads a value that is a whole connection: a URL, or a string of key=value pairs.
 func parseConnection(s setting) (connection, bool) {
@@ -95,11 +108,11 @@ func parseConnection(s setting) (connection, bool) {
 	c.address.Encrypted = slices.Contains(known().byID[c.server].SecureSchemes, scheme)
 	name, password, _ := strings.Cut(user, ":")
 	c.setPair("user", decode(name))
-	c.setPair("password", decode(password))
+	c.setPair("password", decode(unseal(password)))
 	c.setPair("database", decode(path))
 	for option := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' || r == ';' }) {
 		key, value, _ := strings.Cut(option, "=")
-		c.setPair(key, decode(value))
+		c.setPair(key, decode(openPassword(key, value)))
 	}
 	c.placeAt(s.origin)
 	return c, true
@@ -122,7 +135,7 @@ func (c *connection) readPairs(s setting, isDatabaseKey bool) bool {
 	for _, pair := range pattern().FindAllStringSubmatch(s.value, -1) {
 		key, value := strings.ToLower(strings.ReplaceAll(pair[1], " ", "")), strings.Trim(pair[2], `"' `)
 		has[key] = strings.ToLower(value)
-		c.setPair(key, value)
+		c.setPair(key, openPassword(key, value))
 	}
 	hasAny := func(keys ...string) bool {
 		return slices.ContainsFunc(keys, func(key string) bool { return has[key] != "" })
@@ -147,9 +160,23 @@ func (c *connection) readPairs(s setting, isDatabaseKey bool) bool {
 	return true
 }
 
+func isPasswordKey(key string) bool {
+	return strings.EqualFold(key, "password") || strings.EqualFold(key, "pwd")
+}
+
+func openPassword(key, value string) string {
+	if isPasswordKey(key) {
+		return unseal(value)
+	}
+	return value
+}
+
 // setPair takes one option of a URL or of a connection string.
 func (c *connection) setPair(key, value string) {
-	if value == "" || strings.Contains(value, hole) {
+	if isPasswordKey(key) && value != "" && !strings.Contains(value, hole) {
+		c.account.Password = need.NewSecret(value)
+	}
+	if value == "" || !mayShow(value) {
 		return
 	}
 	switch strings.ToLower(key) {
@@ -159,8 +186,6 @@ func (c *connection) setPair(key, value string) {
 		c.address.Port = parsePort(value)
 	case "user", "username", "userid", "uid":
 		c.account.User = value
-	case "password", "pwd":
-		c.account.Password = need.NewSecret(value)
 	case "database", "dbname", "databasename", "initialcatalog":
 		c.account.Database = value
 	}

@@ -68,7 +68,7 @@ func (s *signs) readComposeFile(d *project.Folder, name string, v *variables, ma
 	for _, service := range services {
 		c := container{ComposeService: file, at: service.At, servesBuild: usedByBuild[service.Key]}
 		c.Service = service.Key
-		c.Image, _ = v.expand(service.Get("image").Scalar())
+		c.Image, _ = v.expand(service.Get("image").Scalar(), dotenv)
 		id := serverOfService(service, c.Image)
 		if id == "" || !serviceName().MatchString(c.Service) || slices.ContainsFunc(words(c.Service), otherEnvironments.Has) {
 			continue
@@ -114,7 +114,7 @@ func serverOfService(service *document.Node, image string) string {
 func published(entries []*document.Node, own int, v *variables) []int {
 	var ports []int
 	for _, entry := range entries {
-		written, _ := v.expand(cmp.Or(entry.Scalar(), entry.Get("published").Scalar()+":"+entry.Get("target").Scalar()))
+		written, _ := v.expand(cmp.Or(entry.Scalar(), entry.Get("published").Scalar()+":"+entry.Get("target").Scalar()), dotenv)
 		if parts := publishedPort().FindStringSubmatch(written); parts != nil && parsePort(parts[2]) == own {
 			ports = slices.Insert(ports, 0, parsePort(parts[1]))
 		} else if parts != nil {

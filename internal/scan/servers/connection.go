@@ -147,7 +147,7 @@ func switchedOff(s setting) string {
 
 // set takes in one key of a group. Where branches of a program choose different servers, it returns the earlier choice.
 func (c *connection) set(f field, s setting) (earlier connection, differs bool) {
-	isKnown := !strings.Contains(s.value, hole)
+	isKnown := mayShow(s.value)
 	switch {
 	case f == adapterField:
 		id := serverNamed(words(s.value))
@@ -169,8 +169,8 @@ func (c *connection) set(f field, s setting) (earlier connection, differs bool) 
 		c.address.Port, c.address.Origin, c.mention = parsePort(s.value), s.origin, cmp.Or(c.mention, s.mention)
 	case f == userField && isKnown:
 		c.account.User, c.account.Origin, c.mention = s.value, s.origin, cmp.Or(c.mention, s.mention)
-	case f == passwordField && isKnown:
-		c.account.Password, c.account.PasswordOrigin = need.NewSecret(s.value), s.origin
+	case f == passwordField && !strings.Contains(unseal(s.value), hole):
+		c.account.Password, c.account.PasswordOrigin = need.NewSecret(unseal(s.value)), s.origin
 	case f == databaseField && isKnown:
 		c.account.Database, c.account.Origin, c.mention = s.value, cmp.Or(c.account.Origin, s.origin), cmp.Or(c.mention, s.mention)
 	}

@@ -35,7 +35,7 @@ var (
 	unreadSamples = project.Words(`docker compose nginx apache k8s helm values service systemd sail`)
 
 	syntaxes = map[string]syntax{
-		"yml": data, "yaml": data, "ini": data, "conf": data, "cfg": data, "properties": properties,
+		"yml": yaml, "yaml": yaml, "ini": data, "conf": data, "cfg": data, "properties": properties,
 		"json": code, "jsonc": code, "json5": code, "hjson": code, "toml": code, "edn": code,
 		"py": code, "exs": code, "php": code, "js": code, "cjs": code, "mjs": code, "ts": code,
 	}
@@ -109,7 +109,7 @@ func envFiles(d *project.Folder) []string {
 
 // isVisible is false for the user's own files when only the repository is asked about.
 func isVisible(d *project.Folder, name string) bool {
-	return d.Getenv() != nil || parseFileName(name).isSample || !d.Ignored(name)
+	return d.Getenv() != nil || parseFileName(name).isSample || d.Shared(name)
 }
 
 // settingsFiles returns the files of a folder that development takes settings from. A file hides its own sample.

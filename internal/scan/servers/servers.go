@@ -14,7 +14,7 @@ import (
 )
 
 // mostProjects bounds the work in a monorepo. Folders come parents first, so its top is always read.
-const mostProjects = 200
+const mostProjects = 1_000
 
 // signs is all that the files say about servers.
 type signs struct {
@@ -58,15 +58,16 @@ func gather(folders []*project.Folder) *signs {
 	for _, d := range folders {
 		v := environments[d.Parent]
 		isTop := d.Parent == nil || d.IsService() || d.Workspace
-		if isTop && projects < mostProjects {
+		if isTop && projects == mostProjects {
+			d.PastLimit(need.Place{File: d.Path}, mostProjects, "projects to search for servers")
+			break
+		} else if isTop {
 			projects++
 			v = s.readProject(d, v)
 		}
 		environments[d] = v
-		if projects < mostProjects {
-			s.readSettingsFiles(d, v, isTop)
-			s.readFrameworks(d)
-		}
+		s.readSettingsFiles(d, v, isTop)
+		s.readFrameworks(d)
 	}
 	if len(s.byServer) > 0 {
 		s.readWorkflows(folders[0])
@@ -126,10 +127,13 @@ func envFilesOf(d *project.Folder) []string {
 }
 
 func (s *signs) readSettingsFiles(d *project.Folder, v *variables, isTop bool) {
-	const mostFiles = 24
-	files := settingsFiles(d, isTop)
-	for _, f := range files[:min(len(files), mostFiles)] {
-		found, off := connections(inUse(readSettings(d.SourceFile(f.name), syntaxes[f.extension], v, f.topic()), f))
+	const mostFiles = 100
+	for _, f := range project.AtMost(d, mostFiles, "settings files", settingsFiles(d, isTop)) {
+		settings, whole := readSettings(d.SourceFile(f.name), syntaxes[f.extension], v, f.topic())
+		if !whole {
+			d.PastLimit(d.At(f.name), mostSettings, "settings")
+		}
+		found, off := connections(inUse(settings, f))
 		for i := range found {
 			found[i].inCode = programs.Has(f.extension) && !f.isSample
 		}

@@ -124,3 +124,27 @@ func FuzzServers(f *testing.F) {
 		}
 	})
 }
+
+func TestSecretsReachOnlyThePassword(t *testing.T) {
+	environment := map[string]string{
+		"TOKEN": "s3cret", "DB_PASSWORD": "s3cret", "DB_HOST": "127.0.0.1", "REDIS_URL": "redis://:s3cret@localhost?key=s3cret",
+		"OTHER_DATABASE_URL": "postgres://app:s3c%72et@localhost/shop?token=s3cret",
+	}
+	for line, want := range map[string]string{
+		"DATABASE_URL=postgres://app:${TOKEN}@${DB_HOST}/shop":           "127.0.0.1:5432 as app:s3cret/shop",
+		"DATABASE_URL=${OTHER_DATABASE_URL}":                             "localhost:5432 as app:s3cret/shop",
+		"export\tDATABASE_URL=postgres://app:$DB_PASSWORD@localhost:1/a": "localhost:1 as app:s3cret/a",
+		"DATABASE_URL: postgres://app@localhost:2/a":                     "localhost:2 as app:/a",
+		"DATABASE_URL=postgres://${DB_PASSWORD}@${TOKEN}/$TOKEN":         "localhost:5432 .env",
+		"DATABASE_URL=postgres://localhost/a\nDB_USER=${REDIS_URL}":      "localhost:5432 as :/a",
+		"DATABASE_URL=postgres://app:p@s3cret?x=y@db.internal/a":         "(unreadable):5432 .env",
+		"DATABASE_URL=postgres://localhost/a?user=me@home":               "localhost:5432 as me@home:/a",
+	} {
+		files := fstest.MapFS{"package.json": {Data: []byte(`{"dependencies": {"pg": "8"}}`)}, ".env.example": {Data: []byte(line + "\n")}}
+		report := scan.Project(scan.Source{List: files, Read: files, Focus: ".", Getenv: func(name string) string { return environment[name] }})
+		encoded, _ := json.Marshal(report)
+		if got := summary(report.Servers); !strings.Contains(got, want) || strings.Contains(fmt.Sprintf("%s %+v", encoded, report.Servers), "s3cret") {
+			t.Errorf("%s: got %s, want %s", line, got, want)
+		}
+	}
+}

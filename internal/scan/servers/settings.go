@@ -52,22 +52,23 @@ var (
 
 const (
 	longestLine  = 4 << 10
-	mostSettings = 5_000
+	mostSettings = 20_000
 	deepestBlock = 24
 )
 
-// readSettings returns a file's settings, each with a path that starts with the given words.
-func readSettings(text document.Text, s syntax, v *variables, top []string) []setting {
+// readSettings returns a file's settings, each with a path that starts with the given words. whole is false past the limit.
+func readSettings(text document.Text, s syntax, v *variables, top []string) (settings []setting, whole bool) {
 	o := &outline{syntax: s, variables: v, open: []block{{column: -2, path: top}}, anchors: map[string][]setting{}}
-	call := ""
-	for at, line := range text.Lines() {
+	call, lines := "", strings.Split(text.Body, "\n")
+	for i := 0; i < len(lines) && len(o.settings) <= mostSettings; i++ {
+		line := lines[i]
 		switch {
-		case len(o.settings) > mostSettings, line == "---" && len(o.settings) > 0:
-			return o.settings
+		case line == "---" && len(o.settings) > 0:
+			return o.settings, true
 		case o.comment.take(line) || len(line) > longestLine:
 			continue
 		case call == "":
-			o.at = at
+			o.at = need.Place{File: text.At.File, Line: text.At.Line + i}
 		}
 		// A call's arguments may take several lines.
 		line = call + line
@@ -76,15 +77,24 @@ func readSettings(text document.Text, s syntax, v *variables, top []string) []se
 			call = line + " "
 			continue
 		}
+		if s == yaml && opensBlockScalar().MatchString(line) {
+			first := i
+			for i+1 < len(lines) && indentOf(lines[i+1]) > indentOf(line) {
+				i++
+			}
+			line = strings.Join(lines[first:i+1], "\n")
+		}
 		o.readLine(line)
 	}
-	return o.settings
+	return o.settings, len(o.settings) <= mostSettings
 }
 
+var opensBlockScalar = document.Regex(`: +[|>][+-]?(?: +#.*)? *$`)
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
 func (o *outline) readLine(line string) {
-	rest := strings.TrimLeft(line, " \t")
-	column := len(line) - len(rest)
-	rest = strings.TrimSpace(rest)
+	column, rest := indentOf(line), strings.TrimSpace(line)
 	if heading := section().FindStringSubmatch(rest); heading != nil && column == 0 {
 		o.open = o.open[:1]
 		o.enter(block{column: -1, path: words(heading[1])})

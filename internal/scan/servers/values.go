@@ -11,8 +11,11 @@ import (
 type syntax int
 
 const (
-	// data has bare or quoted values, as YAML, INI and env files do.
+	// data has bare or quoted values, as INI files do.
 	data syntax = iota
+	// dotenv is data in which $NAME is a variable, as it is in Compose files.
+	dotenv
+	yaml
 	// properties has bare values, and no blocks.
 	properties
 	// code has expressions, with commas between them. JSON and TOML read as code.
@@ -66,6 +69,9 @@ func (v *variables) evaluate(written string, s syntax) (string, need.SettingPlac
 	if s == code {
 		return v.evaluateCode(written)
 	}
+	if value, ok := yamlScalar(written, s); ok {
+		return v.expand(value, s)
+	}
 	quoted := literal().FindStringSubmatch(written)
 	switch isQuoted := quoted != nil && strings.HasPrefix(written, quoted[0]) && s != properties && !strings.Contains(written, "<%"); {
 	case isQuoted && written[0] == '\'' && !strings.Contains(written, "%env("):
@@ -74,20 +80,33 @@ func (v *variables) evaluate(written string, s syntax) (string, need.SettingPlac
 		written = unescape(quoted[1]) + quoted[2]
 	case s != properties:
 		written, _, _ = strings.Cut(written, " #")
-		written = strings.Trim(strings.TrimSpace(written), `"'`)
+		if written = strings.TrimSpace(written); strings.IndexAny(written, `"'`) == 0 {
+			written = strings.Trim(written, `"'`)
+		}
 	}
-	return v.expand(written)
+	return v.expand(written, s)
+}
+
+// yamlScalar decodes a quoted or a block value. One with a template in it is not YAML yet.
+func yamlScalar(written string, s syntax) (string, bool) {
+	if s != yaml || strings.IndexAny(written, `"'|>`) != 0 || strings.Contains(written, "<%") {
+		return "", false
+	}
+	parsed, err := document.ParseYAML(document.Text{Body: "key: " + written + "\n"})
+	return parsed.Get("key").Scalar(), err == nil
 }
 
 func unescape(text string) string { return strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(text) }
 
 // expand fills in the variables of a text. The inner ones of ${A:-${B}} go first.
-func (v *variables) expand(text string) (string, need.SettingPlace) {
+func (v *variables) expand(text string, s syntax) (string, need.SettingPlace) {
 	var from need.SettingPlace
 	fill := func(match string) string {
 		parts := reference().FindStringSubmatch(match)
 		found, isSet := v.get(parts[1] + parts[3] + parts[5])
 		switch {
+		case parts[3] != "" && s != dotenv:
+			return match
 		case parts[4] != "":
 			found.value, found.origin = v.evaluateCode(strings.TrimSpace(parts[4]))
 		case isSet && found.value != "":
@@ -128,7 +147,7 @@ func (v *variables) evaluateCode(expression string) (string, need.SettingPlace) 
 		isVariable := looksUp && variableName().FindString(`"`+text) == `"`+text
 		switch {
 		case found[0] == expression && found[3] == "" && !strings.Contains(text, "#{"):
-			return v.expand(text)
+			return v.expand(text, code)
 		case found[0] == expression || strings.Contains(text, "://") || strings.HasPrefix(expression, "f"+found[0]):
 			return interpolation().ReplaceAllString(text, hole), none
 		case looksUp && !isVariable && result == hole:

@@ -24,7 +24,7 @@ func (v *variables) get(name string) (setting, bool) {
 		return setting{}, false
 	}
 	if v.getenv != nil && v.getenv(name) != "" {
-		return setting{path: words(name), value: v.getenv(name), origin: need.SettingPlace{Key: name}}, true
+		return setting{path: words(name), value: screen(name, v.getenv(name)), origin: need.SettingPlace{Key: name}}, true
 	}
 	if s, ok := v.own[name]; ok {
 		return s, true
@@ -32,7 +32,7 @@ func (v *variables) get(name string) (setting, bool) {
 	return v.outer.get(name)
 }
 
-var envLine = document.Regex(`^[ \t]*(#[ \t]*)?(?:export +)?([A-Za-z_][\w.]{0,99})[ \t]*=[ \t]*(.*)`)
+var envLine = document.Regex(`^[ \t]*(#[ \t]*)?(?:export[ \t]+)?([A-Za-z_][\w.]{0,99})(?:[ \t]*=|:[ \t])[ \t]*(.*)`)
 
 // lay reads an env file over those that were read before it.
 func (v *variables) lay(text document.Text) {
@@ -40,7 +40,7 @@ func (v *variables) lay(text document.Text) {
 	for at, line := range text.Lines() {
 		parts := envLine().FindStringSubmatch(line[:min(len(line), longestLine)])
 		switch isComment := comment.take(line); {
-		case parts == nil || len(v.order)+len(v.commentedOut) > mostSettings:
+		case parts == nil:
 		case isComment:
 			v.commentedOut = append(v.commentedOut, parts[2])
 		default:
@@ -48,7 +48,7 @@ func (v *variables) lay(text document.Text) {
 			if _, seen := v.own[name]; !seen {
 				v.order = append(v.order, name)
 			}
-			value, _ := v.evaluate(strings.TrimSpace(parts[3]), data)
+			value, _ := v.evaluate(strings.TrimSpace(parts[3]), dotenv)
 			_, remark, _ := strings.Cut(parts[3], " #")
 			optional := comment.optional || saysOptional().MatchString(remark)
 			place := need.SettingPlace{Key: name, Place: at}

@@ -92,8 +92,9 @@ func nodeInstall(p *part, manager string, why need.Evidence) need.Step {
 	default:
 		step = choose("deno install --frozen", "deno install --no-lock")
 	}
-	if step.Inputs = p.below("package.json"); manager != "deno" {
-		step.Fills = []string{"node_modules"}
+	step.Inputs, step.Runtime = p.below("package.json"), "node"
+	if manager != "deno" {
+		step.Fills = []string{"node_modules/[^.]*", ".pnp.*js"}
 	}
 	if p.Has("binding.gyp") {
 		step.Inputs = slices.Concat(step.Inputs, addonSources(p)) // the install compiles them

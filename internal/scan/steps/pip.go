@@ -21,15 +21,16 @@ func installWithPip(p *part, manager string, why need.Evidence) pythonEnvironmen
 	}
 	python := venv + "/bin/python"
 	create, install := p.step(need.Deps, why, "python3", "-m", "venv", venv), []string{python, "-m", "pip", "install"}
+	create.Installation = virtualEnvironment(p, manager, python, venv+"/bin/pip")
 	if manager == "uv" {
+		create.Installation = virtualEnvironment(p, manager, python)
 		create, install = create.Running("uv", "venv", "--allow-existing", venv), []string{"uv", "pip", "install", "--python", venv}
 	}
 	create.Configures, create.Outputs, create.Proofs = true, []string{venv}, []string{venv + "/pyvenv.cfg"}
-	// These links would still lead to the Python that a cure has replaced.
-	create.Caches = []string{python, python + "3"}
 	fill := p.step(need.Deps, why, slices.Concat(install, arguments)...)
 	fill.Inputs, fill.Outputs = inputs, []string{venv}
-	p.add(create, fill)
+	fill.Fills = []string{venvPackages, ".venv/Lib/site-packages/*"}
+	p.add(inProject(create), inProject(fill))
 	return pythonEnvironment{python: []string{python}, hasPytest: hasPytest}
 }
 

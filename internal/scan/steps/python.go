@@ -1,15 +1,46 @@
 package steps
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"prereq/internal/document"
 	"prereq/internal/need"
 	"prereq/internal/scan/project"
+	"prereq/internal/version"
 )
 
-const venv = ".venv"
+const (
+	venv         = ".venv"
+	venvPackages = venv + "/lib/*/site-packages/*-info"
+)
+
+// inProject keeps a tool from installing into, or running in, an environment that the user has activated.
+func inProject(step need.Step) need.Step {
+	step.Unset = []string{"VIRTUAL_ENV", "CONDA_PREFIX", "CONDA_DEFAULT_ENV"}
+	return step
+}
+
+var venvVersion = document.Regex(`^version(?:_info)? *= *(\d+\.\d+(?:\.\d+)?)`)
+
+// virtualEnvironment describes the folder's .venv. uv and Poetry would delete one whose Python does not fit.
+func virtualEnvironment(p *part, manager string, programs ...string) *need.Installation {
+	own := &need.Installation{Folder: venv, Programs: programs}
+	made, ok := version.Parse(p.Text(venv + "/pyvenv.cfg").Capture(venvVersion).Body)
+	if !ok {
+		return own
+	}
+	constraints := p.Constraints("python")
+	unmet := need.Unmet(constraints, made)
+	if pin, near := need.NearMiss(constraints, made); near && manager == "uv" && made.Depth() > 2 { // uv insists on the very release
+		unmet = append(unmet, pin)
+	}
+	if len(unmet) > 0 {
+		own.Unfit = fmt.Sprintf("it has Python %s, and %s asks for %s", made, unmet[0].File, unmet[0].Range)
+	}
+	return own
+}
 
 // pythonEnvironment is how to run Python with the project's packages.
 type pythonEnvironment struct {
@@ -28,7 +59,7 @@ func planPython(p *part) {
 		return
 	}
 	python := func(kind need.StepKind, why need.Evidence, arguments ...string) {
-		p.run(kind, why, slices.Concat(environment.python, arguments)...)
+		p.add(inProject(p.step(kind, why, slices.Concat(environment.python, arguments)...)))
 	}
 	manage := findNear(p, "manage.py")
 	isDjango := p.SourceFile(manage).Contains("django")
@@ -83,7 +114,7 @@ func installPython(p *part, manager string, why need.Evidence) pythonEnvironment
 			locked = unlocked
 		}
 		step := p.step(need.Deps, why, strings.Fields(locked)...)
-		step.Inputs, step.Fills = p.below(manifest), []string{venv, ".pixi"}
+		step.Inputs, step.Fills = p.below(manifest), []string{venvPackages, ".venv/Lib/site-packages/*", ".pixi"}
 		return p.locking(step, lock)
 	}
 	var step need.Step
@@ -102,7 +133,7 @@ func installPython(p *part, manager string, why need.Evidence) pythonEnvironment
 	case manager == "pip" || !declaresProject(p):
 		return installWithPip(p, manager, why)
 	case manager == "uv":
-		step, python = install("uv.lock", "uv sync --frozen", "uv sync"), "uv run --no-sync python"
+		step, python = install("uv.lock", "uv sync --frozen --inexact", "uv sync --inexact"), "uv run --no-sync python"
 	case manager == "poetry":
 		step, python = install("poetry.lock", "poetry install", "poetry install").WithEnv("POETRY_VIRTUALENVS_IN_PROJECT=true"), "poetry run python"
 	case manager == "pdm":
@@ -114,7 +145,10 @@ func installPython(p *part, manager string, why need.Evidence) pythonEnvironment
 	if manifest == "" {
 		return pythonEnvironment{}
 	}
-	p.add(step)
+	if manager != "pixi" && manager != "conda" && manager != "hatch" {
+		step.Installation = virtualEnvironment(p, manager, venv+"/bin/python")
+	}
+	p.add(inProject(step))
 	return pythonEnvironment{python: strings.Fields(python), hasPytest: installsPytest(p, manifest)}
 }
 

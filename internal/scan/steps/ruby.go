@@ -26,8 +26,9 @@ func planRuby(p *part) {
 	install, gemspecs := bundle(need.Deps, why, "install"), p.WithExtension(".gemspec")
 	install.Inputs = slices.Concat(install.Inputs, []string{gemfile}, gemspecs)
 	if !hasOwnPath {
-		install.Fills = []string{gemFolder}
+		install.Fills = []string{gemFolder + "/*/*/specifications/*"}
 	}
+	install.Runtime = "ruby"
 	// Frozen, Bundler refuses a lock file that lacks this platform, or that is behind the gem's own version.
 	if p.kept(lock) != "" && len(gemspecs) == 0 && p.LockFile(lock).Contains("\n  ruby\n") {
 		install = install.WithEnv("BUNDLE_FROZEN=true")

@@ -140,20 +140,16 @@ func readsDotenv(p *part, sample string) bool {
 		func(manifest string) bool { return p.SourceFile(manifest).Contains("dotenv") })
 }
 
-// copySample adds the step, unless another step makes that file or one that serves as well.
+// copySample copies a sample once, and gives a folder one of the files that serve as its .env.
 func copySample(p *part, sample, target string, why need.Evidence) {
-	isDotenv := func(name string) bool { return slices.Contains(dotenvFiles, path.Base(name)) }
-	made := slices.ContainsFunc(*p.steps, func(step need.Step) bool {
-		if step.Kind != need.EnvFile {
-			return false
-		}
-		other, own := path.Join(step.Dir, step.Outputs[0]), p.File(target)
-		servesAsWell := isDotenv(other) && isDotenv(own) && path.Dir(other) == path.Dir(own)
-		return other == own || servesAsWell || path.Join(step.Dir, step.Inputs[0]) == p.File(sample)
-	})
-	if made {
+	made := p.File(target)
+	if slices.Contains(dotenvFiles, path.Base(made)) {
+		made = path.Join(path.Dir(made), dotenvFiles[0])
+	}
+	if p.whole.copies[made] || p.whole.copies[p.File(sample)] {
 		return
 	}
+	p.whole.copies[made], p.whole.copies[p.File(sample)] = true, true
 	step := p.step(need.EnvFile, why, "cp", asArgument(sample), asArgument(target))
 	step.Inputs, step.Outputs = []string{sample}, []string{target}
 	p.add(step)

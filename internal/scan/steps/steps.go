@@ -26,20 +26,33 @@ func families() []func(*part) {
 	}
 }
 
-// part is a folder with the steps of the whole project so far.
+// part is a folder with its steps so far.
 type part struct {
 	project.Part
+	// steps are the folder's own, and whole is what all folders share.
 	steps *[]need.Step
+	whole *wholePlan
+}
+
+// wholePlan answers questions about all steps so far without going through them.
+type wholePlan struct {
+	kinds map[need.StepKind]bool
+	// copies holds the samples that are copied, and the files that they become.
+	copies map[string]bool
 }
 
 func plan(folders []project.Part) []need.Step {
 	var steps []need.Step
+	own, whole := make([][]need.Step, len(folders)), &wholePlan{map[need.StepKind]bool{}, map[string]bool{}}
 	for _, family := range families() {
-		for _, folder := range folders {
-			first := len(steps)
-			family(&part{folder, &steps})
+		for i, folder := range folders {
+			first := len(own[i])
+			family(&part{folder, &own[i], whole})
 			if folder.Above {
-				steps = append(steps[:first], imposed(folder, steps[first:])...)
+				own[i] = append(own[i][:first], imposed(folder, own[i][first:])...)
+			}
+			for _, step := range own[i][first:] {
+				steps, whole.kinds[step.Kind] = append(steps, step), true
 			}
 		}
 	}
@@ -97,7 +110,7 @@ func (p *part) withFallback(first, other func(*part)) {
 		return
 	}
 	fallback := &need.Fallback{}
-	other(&part{p.Part, &fallback.Steps})
+	other(&part{p.Part, &fallback.Steps, p.whole})
 	for i := start; i < len(*p.steps); i++ {
 		(*p.steps)[i].Fallback = fallback
 	}
@@ -110,7 +123,7 @@ func (p *part) planned(kind need.StepKind) bool {
 
 // plannedAnywhere is planned for the whole project.
 func (p *part) plannedAnywhere(kind need.StepKind) bool {
-	return slices.ContainsFunc(*p.steps, func(step need.Step) bool { return step.Kind == kind })
+	return p.whole.kinds[kind] || p.planned(kind)
 }
 
 // because is the evidence that a file here gives.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"prereq/internal/document"
+	"prereq/internal/need"
 	"prereq/internal/scan/project"
 )
 
@@ -44,6 +45,9 @@ func traceSetup(root *project.Folder) []call {
 	}
 	if !slices.ContainsFunc(t.calls, call.isDevelopmentStep) {
 		t.followUsualTasks(root)
+	}
+	if len(t.calls) >= mostCalls {
+		root.PastLimit(need.Place{File: "."}, mostCalls, "commands in the set-up guide and its scripts")
 	}
 	return t.calls
 }

@@ -115,7 +115,7 @@ type packageContent struct {
 }
 
 func packageContentOf(d *project.Folder, manager catalog.Manager, name string) packageContent {
-	return project.PerScan[catalogAnswers](d).packages.get(string(manager)+" "+name, func() packageContent { return packageContents(manager, name) })
+	return project.PerScan[catalogAnswers](d).packages.get(d, string(manager)+" "+name, func() packageContent { return packageContents(manager, name) })
 }
 
 func packageContents(manager catalog.Manager, name string) packageContent {

@@ -80,7 +80,7 @@ func readRPMSpec(root *project.Folder, spec document.Text) {
 }
 
 func recordCapability(root *project.Folder, lookup need.Lookup, at need.Place, why string) {
-	id := project.PerScan[catalogAnswers](root).packages.get(lookup.String(), func() packageContent {
+	id := project.PerScan[catalogAnswers](root).packages.get(root, lookup.String(), func() packageContent {
 		if id, known := resolve.ID(lookup); known {
 			return packageContent{id: id}
 		}

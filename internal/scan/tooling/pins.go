@@ -48,13 +48,14 @@ func readVersionFiles(d *project.Folder) {
 }
 
 // recordPinByName records a pin from a version manager's file, where a name may have a backend: "aqua:cli/cli".
-// A name outside the catalog is passed over, since a plugin's name need not be its executable's.
+// A name outside the catalog is only a warning, since a plugin's name need not be its executable's.
 func recordPinByName(d *project.Folder, name string, at need.Place, versions []string) {
-	_, tool, _ := strings.Cut(name, ":")
-	if !isTool(d, name) {
+	written := name
+	if _, tool, _ := strings.Cut(name, ":"); !isTool(d, name) {
 		name = path.Base(tool)
 	}
 	if !isTool(d, name) {
+		d.Warn(at, "prereq does not know %s, and does not look for it: list its program in prereq.toml", project.Shorten(written, 60))
 		return
 	}
 	listed := make([]document.Text, len(versions))

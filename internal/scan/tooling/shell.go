@@ -11,11 +11,11 @@ import (
 	"prereq/internal/scan/project"
 )
 
-// A script past one of these limits is passed over. mostScripts bounds the bytes of all scripts together.
+// A script past one of these limits is a warning. mostScripts bounds the bytes of all scripts together.
 const (
-	largestScript   = 32 << 10
-	mostScripts     = 2 << 20
-	mostParentheses = 1_000
+	largestScript   = 256 << 10
+	mostScripts     = 4 << 20
+	mostParentheses = 5_000
 )
 
 // command is one simple command of a script. A word that the shell would compute is "$".
@@ -37,12 +37,21 @@ var templateExpression = document.Regex(`\$?\{\{.*?\}\}`)
 
 // commands returns a script's commands. What follows a syntax error is lost without a warning: it may be PowerShell.
 func commands(d *project.Folder, script document.Text) []command {
-	if len(script.Body) > largestScript || script.Body == "" || strings.Count(script.Body, "(") > mostParentheses {
+	switch {
+	case script.Body == "":
+		return nil
+	case len(script.Body) > largestScript:
+		d.PastLimit(script.At, largestScript, "bytes in a script")
+		return nil
+	case strings.Count(script.Body, "(") > mostParentheses:
+		d.PastLimit(script.At, mostParentheses, "parentheses in a script")
 		return nil
 	}
 	s := project.PerScan[shell](d)
 	found, seen := s.known[script.Body]
-	if !seen && s.parsed < mostScripts {
+	if !seen && s.parsed >= mostScripts {
+		d.PastLimit(need.Place{File: "."}, mostScripts, "bytes of scripts")
+	} else if !seen {
 		if s.parser == nil {
 			s.parser, s.known = syntax.NewParser(), map[string][]command{}
 		}

@@ -24,6 +24,7 @@ func (r *run) execute(statements []statement) bool {
 }
 
 func (r *run) statement(s statement) bool {
+	r.at = s.at
 	switch s.keyword {
 	case "if", "{":
 		for _, b := range s.branches {

@@ -1,0 +1,61 @@
+package checkout
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"strconv"
+	"strings"
+
+	"prereq/internal/need"
+)
+
+// A folder that a step cannot go on with is moved aside, never deleted: the user may have worked in it.
+
+// outdated returns the folder that has to give way to a step, and why.
+func (c *Checkout) outdated(r record, step need.Step) (folder, why string) {
+	if built := path.Join(step.Dir, step.BuildFolder); step.BuildFolder != "" && c.isFromElsewhere(r, step) {
+		return built, "it was made when the checkout had another path"
+	}
+	own := step.Installation
+	if own == nil || c.missing(path.Join(step.Dir, own.Folder)) {
+		return "", ""
+	}
+	folder = path.Join(step.Dir, own.Folder)
+	if own.Unfit != "" {
+		return folder, own.Unfit
+	}
+	for _, name := range own.Programs {
+		if _, err := os.Stat(c.abs(path.Join(step.Dir, c.programName(name)))); err != nil && !c.isEmpty(folder) {
+			return folder, name + " is missing, or leads nowhere"
+		}
+	}
+	return "", ""
+}
+
+func (c *Checkout) makeWay(r record, step need.Step) error {
+	folder, why := c.outdated(r, step)
+	if folder == "" {
+		return nil
+	}
+	aside := folder + ".old"
+	for n := 2; c.exists(aside); n++ {
+		aside = folder + ".old-" + strconv.Itoa(n)
+	}
+	if err := c.files.Rename(folder, aside); err != nil {
+		return fmt.Errorf("cannot move %s aside (%s): %w", folder, why, err)
+	}
+	_ = c.files.Create(path.Join(aside, ".gitignore"), []byte("*\n"), 0o644) // it may have one
+	c.note("Moved %s to %s, because %s. Delete that when you no longer need it.", folder, aside, why)
+	return nil
+}
+
+// isFromElsewhere reports whether prereq's build folder came along in a copy or a move. It would build the sources at the old path.
+func (c *Checkout) isFromElsewhere(r record, step need.Step) bool {
+	mark := c.text(path.Join(step.Dir, step.BuildFolder, ownFolderMark), largestSettings)
+	if _, madeAt, hasPath := strings.Cut(strings.TrimSuffix(mark, "\n"), "\n"); hasPath {
+		return madeAt != c.root
+	}
+	// The first form of the mark has no path. The record is by path.
+	return mark != "" && len(r.Attempts) == 0
+}
