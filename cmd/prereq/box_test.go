@@ -12,7 +12,7 @@ import (
 // TestBoxScripts runs each of testdata/box/*.sh in a throw-away copy of the machine.
 func TestBoxScripts(t *testing.T) {
 	t.Parallel()
-	for _, program := range []string{"git", "cc", "cmake", "npm", "nix", "dnf", "zypper", "pacman", "/etc/init.d/postgresql", testbed.Tools("builders", "bin", "uv")} {
+	for _, program := range []string{"git", "cc", "cmake", "npm", "nix", "strace", "dnf", "zypper", "pacman", "/etc/init.d/postgresql", testbed.Tools("builders", "bin", "uv")} {
 		testbed.Require(t, program)
 	}
 	read := func(name string) string {

@@ -177,7 +177,7 @@ apt-get -qq update
 try too-new dev node@22 --dry-run
 try fits dev 'node@>=22' --yes
 `, "apt-get")
-	for name, want := range map[string]install.Manager{"no-index": install.Mise, "no-constraint": "apt", "too-new": install.Mise} {
+	for name, want := range map[string]install.Manager{"no-index": "mise", "no-constraint": "apt", "too-new": "mise"} {
 		if got := runs.get(name).Plan.Items[0].Options[0].Manager; got != want {
 			t.Errorf("%s: through %s, want %s", name, got, want)
 		}

@@ -32,7 +32,7 @@ func TestSetupInstallsCertificatesOnlyWhereThereAreNone(t *testing.T) {
 	}
 }
 
-// toolThatNPMHas has an npm whose registry holds one release of pnpm. Its Node.js is older than the project asks for.
+// toolThatNPMHas has an npm whose registry holds one release of pnpm.
 const toolThatNPMHas = `
 cd /usr/local/bin
 printf '#!/bin/sh\necho v18.20.4\n' >node
@@ -44,7 +44,6 @@ chmod +x /usr/local/bin/pnpm
 END
 chmod +x node npm
 cd /srv/project
-echo 22 >.nvmrc
 echo '{"packageManager": "pnpm@9.1.0", "dependencies": {"left-pad": "1"}}' >package.json
 digest() { prereq setup --dry-run --json | sed -n 's/.*"digest": "\(.*\)",/\1/p'; }
 echo "@@ first-answer 0 $(prereq setup --yes --plan "$(digest)" --json | tr -d '\n')"

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"prereq/internal/cure"
 	"prereq/internal/engine"
 	"prereq/internal/install"
 	"prereq/internal/testbed"
@@ -63,7 +64,7 @@ func recorded[T any](t *testing.T, output, name, wantCode string) (value T) {
 	return value
 }
 
-func fixed(fixes []engine.Fix) (packages []string) {
+func fixed(fixes []cure.Fix) (packages []string) {
 	for _, fix := range fixes {
 		if fix.Status == install.InstalledSystem {
 			packages = append(packages, fix.Packages...)

@@ -20,9 +20,6 @@ import (
 //go:embed SKILL.md
 var skill []byte
 
-// firstSkillHash is that of the skill that the first release wrote, which is as much prereq's own as this one.
-const firstSkillHash = "0f9165638fd534baea15413ea9721c5a6b770f07cde4d6e53815295e0b2cc913"
-
 // ServerName names the entry, the skill and the executable.
 const ServerName = "prereq"
 
@@ -156,13 +153,9 @@ func (p Provider) planSkill(request Request) File {
 	}
 	file := request.read(Skill, filepath.Join(folder, ServerName, "SKILL.md"))
 	text, _ := textfile.Decode(file.edit.Content)
-	isEarlier := gate.Hash(text) == firstSkillHash
 	switch {
 	case file.Status == Failed:
-	case isEarlier && !request.Remove:
-		file.edit.Content = skill
-		return file.planned(Updated)
-	case file.exists() && !isEarlier && !bytes.Equal(text, skill):
+	case file.exists() && !bytes.Equal(text, skill):
 		return file.failed(errors.New("it differs from this version's skill: delete it yourself if it has no edits of yours"))
 	case file.exists() && request.Remove:
 		file.edit.Path, file.edit.Delete = file.Path, true // a link goes, and what it points to stays

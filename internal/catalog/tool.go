@@ -83,6 +83,12 @@ type Tool struct {
 	Renamed map[Manager]string `toml:"renamed"`
 	// Alternatives are those of its executables that a package links as it is installed, so that no file list has them.
 	Alternatives []string `toml:"alternatives"`
+	// Interchangeable marks a tool whose other executables can be run under the first one's name, as gmake for make.
+	Interchangeable bool `toml:"interchangeable"`
+	// Versioned is the start of the names that hold a release line, as python in python3.12.
+	Versioned string `toml:"versioned"`
+	// RootVariable is what other tools read to find the folder above its bin.
+	RootVariable string `toml:"root_variable"`
 	// Generator marks a program with which builds generate sources, and whose absence a script may hide.
 	Generator bool `toml:"generator"`
 	// FromApple marks what macOS gets from Apple's command line tools, and not from a package manager.

@@ -2,11 +2,11 @@ package checkout
 
 import (
 	"fmt"
-	"os"
 	"path"
 	"strconv"
 	"strings"
 
+	"prereq/internal/host"
 	"prereq/internal/need"
 )
 
@@ -26,7 +26,11 @@ func (c *Checkout) outdated(r record, step need.Step) (folder, why string) {
 		return folder, own.Unfit
 	}
 	for _, name := range own.Programs {
-		if _, err := os.Stat(c.abs(path.Join(step.Dir, c.programName(name)))); err != nil && !c.isEmpty(folder) {
+		program := name
+		if c.platform.OS == host.Windows {
+			program = need.OnWindows(name) + ".exe"
+		}
+		if !host.Exists(c.abs(path.Join(step.Dir, program))) && !c.isEmpty(folder) {
 			return folder, name + " is missing, or leads nowhere"
 		}
 	}

@@ -25,8 +25,7 @@ type Checkout struct {
 	root     string
 	files    host.Confined
 	index    func() gitindex.Index
-	// runtimes holds the release line of each tool that was found, by id.
-	runtimes map[string]string
+	runtime  string
 	notes    []string
 }
 
@@ -37,8 +36,8 @@ func Open(platform host.Platform, root string) *Checkout {
 	return c
 }
 
-// UseRuntimes names the release lines that the steps will run on. An install that was made for another is not done.
-func (c *Checkout) UseRuntimes(lines map[string]string) { c.runtimes = lines }
+// UseRuntime names the release line of the next step's runtime, for the record.
+func (c *Checkout) UseRuntime(line string) { c.runtime = line }
 
 // Notes says what the user should know of the steps that have run.
 func (c *Checkout) Notes() []string { return c.notes }
@@ -55,6 +54,17 @@ func (c *Checkout) forgetIndex() {
 
 // HasGit reports whether git can tell the user's edits from the project's files.
 func (c *Checkout) HasGit() bool { return len(c.index()) > 0 }
+
+// TracksAny reports whether git tracks a file, or any below a folder.
+func (c *Checkout) TracksAny(name string) bool {
+	return slices.ContainsFunc(c.index(), func(entry gitindex.Entry) bool { return within(entry.Name, name) })
+}
+
+// IsCommitted reports whether git tracks a file, and has it as it is now.
+func (c *Checkout) IsCommitted(name string) bool {
+	entry, tracked := c.index().Find(name)
+	return tracked && c.exists(name) && entry.Holds(c.abs(name), c.stat(name))
+}
 
 // abs turns a path from the root into one for the system.
 func (c *Checkout) abs(name string) string { return filepath.Join(c.root, filepath.FromSlash(name)) }

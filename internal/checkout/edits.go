@@ -23,7 +23,7 @@ const NoGit = "This folder is no git checkout, so prereq cannot tell which files
 // end names the tracked files that have changed since. prereq puts none back, since it cannot tell a step's change from the user's.
 func (c *Checkout) Begin(ctx context.Context) (end func(), err error) {
 	// Any other failure to lock means that there is no state folder, which matters only if there are edits.
-	release, err := host.Lock(ctx, c.stateFile("lock"), time.Second)
+	release, err := host.Lock(ctx, c.StateFile("lock"), time.Second)
 	if errors.Is(err, host.ErrLocked) {
 		return nil, fault.New("Wait for it to end, then run prereq again.", "another prereq is running a step in %s", c.root)
 	} else if err != nil {
@@ -35,7 +35,7 @@ func (c *Checkout) Begin(ctx context.Context) (end func(), err error) {
 		_ = host.RemoveAll(before.folder)
 		release()
 		return nil, fault.New("Make room there, set XDG_STATE_HOME to a folder that you can write, or commit the edits.",
-			"no step was run, because your uncommitted edits could not be copied to %s: %w", c.stateFile(), err)
+			"no step was run, because your uncommitted edits could not be copied to %s: %w", c.StateFile(), err)
 	}
 	return func() {
 		c.nameChanges(before)
@@ -52,7 +52,7 @@ type snapshot struct {
 }
 
 func (c *Checkout) snapshot(ctx context.Context) snapshot {
-	s := snapshot{map[string]string{}, map[string]bool{}, c.stateFile("edits", time.Now().UTC().Format("20060102-150405-")+rand.Text()[:4])}
+	s := snapshot{map[string]string{}, map[string]bool{}, c.StateFile("edits", time.Now().UTC().Format("20060102-150405-")+rand.Text()[:4])}
 	staged := c.staged(ctx)
 	for _, entry := range c.index() {
 		if entry.Submodule {

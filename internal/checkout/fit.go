@@ -26,7 +26,7 @@ func (c *Checkout) fit(r record, step need.Step) need.Step {
 		step = c.withFreeFolder(step)
 	}
 	if c.platform.OS == host.Windows {
-		return forWindows(step)
+		return step.ForWindows()
 	}
 	return c.withInterpreter(step)
 }
@@ -114,7 +114,7 @@ func (c *Checkout) isTaken(dir string) bool {
 // builtElsewhere reports whether the user has a build of their own in the usual folder.
 func (c *Checkout) builtElsewhere(step need.Step) bool {
 	usual, _, moved := strings.Cut(step.BuildFolder, spareSuffix)
-	return moved && slices.ContainsFunc([]string{"CMakeCache.txt", "build.ninja"}, func(name string) bool { return c.exists(path.Join(step.Dir, usual, name)) })
+	return moved && slices.ContainsFunc(step.BuildSigns, func(name string) bool { return c.exists(path.Join(step.Dir, usual, name)) })
 }
 
 // markOwnFolder also hides the folder from git.
@@ -132,7 +132,7 @@ func (c *Checkout) markOwnFolder(step need.Step) error {
 // withInterpreter names the shell for a script that the system would not start: one with no execute bit or no #! line.
 func (c *Checkout) withInterpreter(step need.Step) need.Step {
 	script := path.Join(step.Dir, step.Argv[0])
-	if !strings.Contains(step.Argv[0], "/") || strings.HasPrefix(step.Argv[0], ".venv/") {
+	if !strings.Contains(step.Argv[0], "/") {
 		return step
 	}
 	info, err := os.Stat(c.abs(script))
@@ -159,25 +159,4 @@ func interpreterOf(firstLine string) []string {
 		return []string{"sh"}
 	}
 	return append([]string{path.Base(words[0])}, words[1:]...)
-}
-
-// forWindows respells Python's names, and hands the scripts of a Unix build to sh.
-func forWindows(step need.Step) need.Step {
-	argv := slices.Clone(step.Argv)
-	argv[0] = strings.Replace(argv[0], ".venv/bin/", ".venv/Scripts/", 1)
-	switch {
-	case argv[0] == "python3":
-		argv[0] = "python"
-	case step.Configures && strings.Contains(argv[0], "/"):
-		argv = slices.Insert(argv, 0, "sh")
-	}
-	return step.Running(argv...)
-}
-
-// programName is a program of a virtual environment, as this system has it.
-func (c *Checkout) programName(name string) string {
-	if c.platform.OS == host.Windows {
-		return strings.Replace(name, "/bin/", "/Scripts/", 1) + ".exe"
-	}
-	return name
 }

@@ -115,7 +115,7 @@ func (c *clone) run(ctx context.Context, step need.Step) host.Exit {
 	if err != nil {
 		c.t.Fatal(err)
 	}
-	shell, err := choice.Open(c.t.Context(), func() (string, error) { return c.platform.Getenv("PATH"), nil })
+	shell, err := choice.Open(c.t.Context())
 	if err != nil {
 		c.t.Fatal(err)
 	}

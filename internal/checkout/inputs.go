@@ -46,15 +46,16 @@ func (c *Checkout) holds(last attempt, step need.Step) bool {
 	if last.Outcome != succeeded || slices.ContainsFunc(last.Products, c.missing) || last.Inputs != c.inputDigest(step) {
 		return false
 	}
-	if last.Configured != nil || c.isForOtherRuntime(last, step) {
+	if last.Configured != nil {
 		return false
 	}
 	return !readsSources(step) || last.Sources == c.sourceDigest(step.Dir)
 }
 
-func (c *Checkout) isForOtherRuntime(last attempt, step need.Step) bool {
-	now := c.runtimes[step.Runtime]
-	return last.Runtime != "" && now != "" && last.Runtime != now
+// WasForOtherRuntime reports whether a step last succeeded on another release line of its runtime.
+func (c *Checkout) WasForOtherRuntime(step need.Step, line string) bool {
+	last := c.load().Attempts[key(step)].Runtime
+	return last != "" && line != "" && last != line
 }
 
 // filled returns what an install has put into its folders.

@@ -68,7 +68,7 @@ func (c *Checkout) state(r record, step need.Step) need.StepState {
 		return need.StepDone
 	case c.holds(last, step):
 		return need.StepDone
-	case attempted && last.Ended.IsZero(), c.isForOtherRuntime(last, step):
+	case attempted && last.Ended.IsZero():
 		return need.StepTodo
 	case len(step.Fills) > 0 && len(c.filled(step)) == 0:
 		return need.StepTodo

@@ -6,13 +6,12 @@ import (
 	"io"
 	"os"
 	"path"
-	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 
 	"prereq/internal/devshell"
+	"prereq/internal/env"
 	"prereq/internal/host"
 	"prereq/internal/need"
 )
@@ -29,8 +28,9 @@ func (c *Checkout) start(ctx context.Context, shell devshell.Shell, step need.St
 		fmt.Fprintln(log, err)
 		return host.Exit{Code: notFound}
 	}
-	// The project's environment may set a default too, so the defaults go first.
-	command.Env = slices.Concat(defaults(jobs), c.nodeHeaders(step, command.Env), command.Env.Without(step.Unset...)).With(c.settings()...).With(step.Env...)
+	platform := c.platform
+	platform.Env = command.Env.Without(step.Unset...)
+	command.Env = env.Unattended(platform, c.abs(step.Dir), jobs).With(step.Env...)
 	exit, err := host.Run(ctx, command, log, log)
 	if err == nil {
 		return exit
@@ -74,57 +74,6 @@ func (c *Checkout) missingInterpreter(step need.Step) string {
 		}
 	}
 	return ""
-}
-
-// defaults are the variables that the user's own take the place of.
-func defaults(jobs int) host.Env {
-	count := strconv.Itoa(jobs)
-	return host.Env{
-		"MAKEFLAGS=-j" + count, "SCONSFLAGS=-j" + count, "CMAKE_BUILD_PARALLEL_LEVEL=" + count, "CARGO_BUILD_JOBS=" + count,
-		"JOBS=" + count, // waf and node-gyp
-		// CMake 4 refuses a project that asks for less.
-		"CMAKE_POLICY_VERSION_MINIMUM=3.5",
-	}
-}
-
-// nodeHeaders lets node-gyp use the headers that came with Node.js, where it would download them.
-// A project that builds for another runtime, as for Electron, needs the download.
-func (c *Checkout) nodeHeaders(step need.Step, env host.Env) host.Env {
-	manifest := c.text(path.Join(step.Dir, "package.json"), largestSettings)
-	settings := c.text(path.Join(step.Dir, ".npmrc"), largestSettings)
-	if manifest == "" || strings.Contains(manifest, "electron") || strings.Contains(settings, "target") {
-		return nil
-	}
-	platform := c.platform
-	platform.Env = env
-	node, found := platform.LookPath("node", c.root)
-	prefix := filepath.Dir(filepath.Dir(host.RealPath(node)))
-	if _, err := os.Stat(filepath.Join(prefix, "include", "node", "common.gypi")); !found || err != nil {
-		return nil
-	}
-	return host.Env{"npm_config_nodedir=" + prefix}
-}
-
-// settings make the tools speak English, ask nothing, and stay out of the system.
-func (c *Checkout) settings() []string {
-	entries := []string{
-		"LANGUAGE=en", "DOTNET_CLI_UI_LANGUAGE=en", "VSLANG=1033",
-		"GIT_TERMINAL_PROMPT=0", "COREPACK_ENABLE_DOWNLOAD_PROMPT=0", "COREPACK_ENABLE_AUTO_PIN=0",
-		"npm_config_update_notifier=false", "COMPOSER_NO_INTERACTION=1", "DOTNET_NOLOGO=1", "MSBUILDDISABLENODEREUSE=1",
-		"POETRY_VIRTUALENVS_CREATE=true",
-	}
-	// In plain C, Ruby and Java cannot read a source file that is not ASCII.
-	switch c.platform.OS {
-	case host.Linux:
-		entries = append(entries, "LC_ALL=C.UTF-8")
-	case host.MacOS:
-		entries = append(entries, "LC_ALL=en_US.UTF-8")
-	case host.Windows:
-	}
-	if c.platform.IsRoot {
-		entries = append(entries, "COMPOSER_ALLOW_SUPERUSER=1") // or it leaves out the project's plugins
-	}
-	return entries
 }
 
 // jobs is the number of cores, or of the compilers that fit in memory.

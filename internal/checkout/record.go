@@ -67,8 +67,8 @@ func key(step need.Step) string {
 	return fmt.Sprintf("%s %q %s", step.Kind, step.Dir, step.Command)
 }
 
-// stateFile returns a path in this checkout's part of the state folder.
-func (c *Checkout) stateFile(elements ...string) string {
+// StateFile returns a path in this checkout's part of the state folder.
+func (c *Checkout) StateFile(elements ...string) string {
 	state := cmp.Or(c.platform.StateDir(), host.SpareDir())
 	return filepath.Join(slices.Concat([]string{state, "checkouts", digest(c.root)}, elements)...)
 }
@@ -78,7 +78,7 @@ const recordName = "steps.json"
 func (c *Checkout) load() record {
 	const largest = 16 << 20
 	var r record
-	content, err := textfile.ReadBytes(os.DirFS(c.stateFile()), recordName, largest)
+	content, err := textfile.ReadBytes(os.DirFS(c.StateFile()), recordName, largest)
 	if err != nil || json.Unmarshal(content, &r) != nil || r.Attempts == nil || r.Made == nil {
 		return record{Attempts: map[string]attempt{}, Made: map[string]string{}}
 	}
@@ -88,7 +88,7 @@ func (c *Checkout) load() record {
 // save may fail, as under a read-only home. The steps then run again next time, which is no reason to stop them now.
 func (c *Checkout) save(r record) {
 	if content, err := json.Marshal(r); err == nil {
-		_ = host.WriteFile(c.stateFile(recordName), content, 0o600)
+		_ = host.WriteFile(c.StateFile(recordName), content, 0o600)
 	}
 }
 

@@ -16,6 +16,15 @@ func (c *Checkout) Rewind(steps []need.Step, failedIndex int) int {
 	return first
 }
 
+// TakenByHand returns the index of a step that prepares the failed one, and that the user has taken. It is -1 without one.
+func (c *Checkout) TakenByHand(steps []need.Step, failedIndex int) int {
+	before := c.chainStart(c.load(), steps, failedIndex) - 1
+	if before < 0 || !prepares(steps[before], steps[failedIndex]) || steps[before].Installation != nil {
+		return -1
+	}
+	return before
+}
+
 // chainStart returns the index of the first of the steps that prepare one, short of any that the user took by hand.
 func (c *Checkout) chainStart(r record, steps []need.Step, last int) int {
 	first := last

@@ -67,7 +67,7 @@ func (c *Checkout) Run(ctx context.Context, shell devshell.Shell, step need.Step
 func (c *Checkout) success(step need.Step, started time.Time, earlierProducts []string) attempt {
 	a := attempt{
 		Kind: step.Kind, Dir: step.Dir, Outcome: succeeded,
-		Inputs: c.inputDigest(step), Products: c.products(step, started, earlierProducts), Runtime: c.runtimes[step.Runtime],
+		Inputs: c.inputDigest(step), Products: c.products(step, started, earlierProducts), Runtime: c.runtime,
 	}
 	if readsSources(step) {
 		a.Sources = c.sourceDigest(step.Dir)
@@ -76,13 +76,13 @@ func (c *Checkout) success(step need.Step, started time.Time, earlierProducts []
 }
 
 // Adopt records the runtime of an install that is done, where the record lacks it, so that a later change of version shows.
-func (c *Checkout) Adopt(step need.Step) {
+func (c *Checkout) Adopt(step need.Step, line string) {
 	r := c.load()
-	if c.runtimes[step.Runtime] == "" || r.Attempts[key(step)].Runtime != "" {
+	if line == "" || r.Attempts[key(step)].Runtime != "" {
 		return
 	}
 	adopted := c.success(step, time.Now(), nil)
-	adopted.Ended = r.Attempts[key(step)].Ended
+	adopted.Ended, adopted.Runtime = r.Attempts[key(step)].Ended, line
 	r.Attempts[key(step)] = adopted
 	c.save(r)
 }

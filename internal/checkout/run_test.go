@@ -29,7 +29,7 @@ func TestChangedFilesStayAndTheUsersEditsAreKept(t *testing.T) {
 		t.Fatal("the step did not fail", err)
 	}
 	end()
-	kept, _ := filepath.Glob(checkout.stateFile("edits", "*"))
+	kept, _ := filepath.Glob(checkout.StateFile("edits", "*"))
 	if c.read("notes.txt") != "built\n" || len(kept) != 1 || c.sh("cd "+kept[0]+"; grep -r mine . | sort") != "./notes.txt:mine\n./staged.txt:mine" {
 		t.Fatalf("notes.txt holds %q, and the copies are %q", c.read("notes.txt"), kept)
 	}
@@ -234,7 +234,7 @@ func TestACheckoutWithoutGitOrAReadableRecord(t *testing.T) {
 	c.wantPending("after setup")
 	c.write("notes.txt", "second")
 	c.wantPending("after an edit", "cp notes.txt out.txt")
-	if err := os.WriteFile(c.open().stateFile(recordName), []byte("{"), 0o600); err != nil {
+	if err := os.WriteFile(c.open().StateFile(recordName), []byte("{"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	c.setup()

@@ -61,6 +61,18 @@ func (p *prompter) decide(ctx context.Context, plan install.Plan, preferred inst
 	return decision, nil
 }
 
+// cure asks one question about a cure and its installs.
+func (p *prompter) cure(ctx context.Context, plan install.Plan, preferred install.Scope) install.Decision {
+	if !p.acceptsCures {
+		answer, _ := p.ask(ctx, "Go ahead? [y/N, or a for all the cures of this run]")
+		answer = strings.ToLower(answer)
+		if p.acceptsCures = answer == "a" || answer == "all"; !p.acceptsCures && answer != "y" && answer != "yes" {
+			return install.Decision{}
+		}
+	}
+	return plan.Accept(preferred, true)
+}
+
 // chooseScope returns "" for no.
 func (p *prompter) chooseScope(ctx context.Context, group []install.Item, preferred install.Scope) (install.Scope, error) {
 	var names []string

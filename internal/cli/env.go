@@ -14,7 +14,7 @@ func (a *app) envCommand() *cobra.Command {
 	var shell report.Shell
 	cmd := &cobra.Command{
 		Use:   "env [ID[@RANGE]...]",
-		Short: "Print a PATH that has the tools which were found off yours",
+		Short: "Print the project's environment, for your shell to apply",
 		Example: `  eval "$(prereq env)"
   prereq env --shell fish | source
   prereq env --shell powershell | Invoke-Expression`,
@@ -29,6 +29,9 @@ func (a *app) envCommand() *cobra.Command {
 			}
 			if shell == "" {
 				shell = usualShell(a.engine.Platform)
+			}
+			if !a.json {
+				report.EnvNotes(a.screen(a.stderr), env)
 			}
 			return show(a, env, shell.Env)
 		},

@@ -51,7 +51,7 @@ func (a *app) installCommand() *cobra.Command {
 
 func (o *installOptions) addConsentFlags(cmd *cobra.Command) {
 	o.addFlags(cmd, "accept the plan with the recommended options")
-	choiceFlag(cmd, &o.install.Scope, "scope", "where to install", install.Local, install.Global, install.System)
+	choiceFlag(cmd, &o.install.Scope, "scope", "where to install", install.Local, install.Global, install.System, install.Private)
 	choiceFlag(cmd, &o.install.Manager, "manager", "the system's package manager", install.SystemManagers()...)
 }
 
@@ -105,8 +105,12 @@ func (a *app) watcher(ask *prompter, options installOptions, live *report.Live) 
 	if options.digest != "" {
 		options.yes, options.digest = false, ""
 	}
-	watcher := engine.Watcher{Progress: live.Progress, Applied: live.Installed, Decide: func(ctx context.Context, proposal engine.Proposal) install.Decision {
+	watcher := engine.Watcher{Progress: live.Progress, Applied: live.Installed, Proposed: live.Proposed, Decide: func(ctx context.Context, proposal engine.Proposal) install.Decision {
 		live.Progress(gate.Progress{})
+		if proposal.Cure != nil && ask != nil && len(proposal.Plan.Checks) == 0 {
+			report.Plan(a.screen(a.stderr), proposal.Plan)
+			return ask.cure(ctx, proposal.Plan, options.install.Scope)
+		}
 		return a.decide(ctx, ask, options, proposal)
 	}}
 	if ask != nil {

@@ -17,6 +17,8 @@ import (
 type prompter struct {
 	in  *bufio.Reader
 	out io.Writer
+	// acceptsCures is true once the user has accepted the rest of the run.
+	acceptsCures bool
 }
 
 // prompter returns nil when nobody could both see a question and answer it.

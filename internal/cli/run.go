@@ -23,7 +23,7 @@ func (a *app) runCommand() *cobra.Command {
 		Use:   "run {-- COMMAND [ARG...] | --commands FILE}",
 		Short: "Run commands in the project's environment: Nix, mise or this machine",
 		Long: `Runs commands in the flake's dev shell if there is one and Nix is there, else with
-mise's tools if it is configured, else on this machine with the PATH of "prereq env".
+mise's tools if it is configured, and always with what "prereq env" prints.
 There is no shell. A sequence stops at its first failure.`,
 		Example: `  prereq run -- make test
   prereq run --fix -- make
@@ -46,7 +46,11 @@ There is no shell. A sequence stops at its first failure.`,
 				return err
 			}
 			fix.install.Origin = a.origin(cmd, advice.Install)
-			return a.run(cmd.Context(), request, fix)
+			plan, err := a.engine.PlanRun(request)
+			if err != nil {
+				return err
+			}
+			return a.run(cmd.Context(), plan, fix)
 		},
 	}
 	flags := cmd.Flags()
@@ -56,7 +60,7 @@ There is no shell. A sequence stops at its first failure.`,
 	flags.StringVar(&request.FlakeRef, "flake-ref", "", "the flake `reference` for nix develop (default .)")
 	flags.StringVar(&request.FlakeDir, "flake-dir", "", "the working `folder` for nix develop")
 	flags.Var((*timeoutFlag)(&request.Timeout), "timeout", "the time allowed for each command, as 90, 90s or 5m")
-	flags.BoolVar(&fix.enabled, "fix", false, "when a command fails for lack of something, install that and run it again")
+	flags.BoolVar(&fix.enabled, "fix", false, "when a command fails, propose a cure and run it again")
 	fix.addConsentFlags(cmd)
 	addSaveFlag(cmd, &fix.save)
 	return cmd
@@ -90,11 +94,7 @@ func (a *app) steps(file string, argv []string) ([]devshell.Step, error) {
 	return devshell.ParseSteps(list.Name, list.Text)
 }
 
-func (a *app) run(ctx context.Context, request engine.RunRequest, fix fixOptions) error {
-	plan, err := a.engine.PlanRun(request)
-	if err != nil {
-		return err
-	}
+func (a *app) run(ctx context.Context, plan engine.RunPlan, fix fixOptions) error {
 	ran, err := a.runOrFix(ctx, plan, fix)
 	if err != nil {
 		return err

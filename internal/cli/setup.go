@@ -23,8 +23,8 @@ func (a *app) setupCommand() *cobra.Command {
 		Use:   "setup",
 		Short: "Go from a fresh clone to a working build",
 		Long: `Shows one plan and asks. Then it installs what the project requires, starts its
-servers, and runs its steps up to the build. When a step fails for lack of
-something, it installs that and runs the step again.`,
+servers, and runs its steps up to the build. When a step fails, it proposes
+a cure, such as a package, a version or a variable, and runs the step again.`,
 		Example: "  prereq setup\n  prereq setup --dry-run\n  prereq setup --yes --trust --test",
 		Args:    arguments(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -42,7 +42,7 @@ something, it installs that and runs the step again.`,
 }
 
 func addSaveFlag(cmd *cobra.Command, save *bool) {
-	cmd.Flags().BoolVar(save, "save", false, "add to prereq.toml what had to be installed beyond the scan")
+	cmd.Flags().BoolVar(save, "save", false, "add the cures that helped to prereq.toml")
 }
 
 func (a *app) setup(ctx context.Context, options setupOptions) error {
@@ -82,21 +82,11 @@ func (a *app) decideSetup(ctx context.Context, ask *prompter, options installOpt
 	case ask == nil:
 		return proposal.CannotAsk(), nil
 	default:
-		scope, accepted, err := ask.wholePlan(ctx, plan.Scopes(), options.install.Scope)
-		if !accepted {
+		if accepted, err := ask.confirm(ctx, "Go ahead?"); !accepted {
 			return decision, err
 		}
-		decision = plan.Accept(scope, true)
+		decision = plan.Accept(options.install.Scope, true)
 	}
 	decision.Checks, err = a.approveEach(ctx, ask, flags, plan.ChecksFor(decision))
 	return decision, err
-}
-
-func (p *prompter) wholePlan(ctx context.Context, scopes []install.Scope, preferred install.Scope) (scope install.Scope, accepted bool, err error) {
-	if len(scopes) > 1 && preferred == "" {
-		answer, err := p.choose(ctx, "Go ahead, with mise's tools in which scope?", []string{string(scopes[0]), string(scopes[1])})
-		return install.Scope(answer), answer != "", err
-	}
-	accepted, err = p.confirm(ctx, "Go ahead?")
-	return preferred, accepted, err
 }

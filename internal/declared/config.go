@@ -20,18 +20,19 @@ const ConfigName = "prereq.toml"
 // Config is a prereq.toml.
 type Config struct {
 	// Exclude holds glob patterns of folders not to scan.
-	Exclude []string
-	ignore  []string
-	tools   []need.Need
-	servers []need.ServerNeed
-	steps   stepLists
+	Exclude   []string
+	ignore    []string
+	tools     []need.Need
+	servers   []need.ServerNeed
+	steps     stepLists
+	variables []need.Variable
 }
 
 // ParseConfig reads a prereq.toml. Its error lists every fault.
 func ParseConfig(text []byte) (Config, error) {
 	root := parseTOML(ConfigName, text)
-	root.only("ignore", "exclude", "tools", "steps")
-	config := Config{steps: parseSteps(root.get("steps"))}
+	root.only("ignore", "exclude", "tools", "steps", "env")
+	config := Config{steps: parseSteps(root.get("steps")), variables: parseVariables(root.get("env"))}
 	for _, item := range root.get("ignore").items() {
 		config.ignore = append(config.ignore, need.Canonical(item.text()))
 	}
@@ -102,7 +103,7 @@ func checkOf(entry value) string {
 
 // Correct drops the ignored needs from a scan and adds the declared ones.
 func (c Config) Correct(report need.Report) need.Report {
-	report.Steps = c.steps.correct(report.Steps)
+	report.Steps, report.Variables = c.steps.correct(report.Steps), c.variables
 	report.Needs = slices.DeleteFunc(report.Needs, func(n need.Need) bool { return slices.Contains(c.ignore, n.ID) })
 	report.Servers = c.correctServers(report)
 	for _, tool := range c.tools {

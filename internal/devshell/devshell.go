@@ -75,43 +75,30 @@ func chooseWithoutNix(request Request, notes ...string) Choice {
 	return choice
 }
 
-// On returns the same choice for a machine whose PATH has changed.
-func (c Choice) On(platform host.Platform) Choice {
-	c.request.Platform = platform
-	return c
-}
-
 // FlakeRef is the reference that Nix is given.
 func (c Choice) FlakeRef() string { return cmp.Or(c.request.FlakeRef, ".") }
 
-// Open prepares the environment, which may run the project's code. hostPath gives the machine's best PATH.
-func (c Choice) Open(ctx context.Context, hostPath func() (string, error)) (Shell, error) {
+// Open prepares Nix or mise, which may run the project's code. Shell.With adds the rest of the environment.
+func (c Choice) Open(ctx context.Context) (Shell, error) {
 	shell := Shell{Kind: c.Kind, Notes: c.notes, platform: c.request.Platform, dir: c.request.Dir, timeout: c.request.Timeout}
-	shell.setenv("PWD=" + shell.dir)
-	if c.Kind == Nix {
-		shell.setenv("PATH=" + c.request.mise(shell.platform).SafePath(ctx))
-		err := shell.enterNix(ctx, c)
-		if errors.Is(err, errNoDevShell) && c.request.Kind == Auto {
-			return chooseWithoutNix(c.request, "flake.nix is not used, because it has no dev shell for this system.").Open(ctx, hostPath)
-		}
-		return shell, err
-	}
-	path, err := hostPath()
-	if err != nil {
-		return Shell{}, err
-	}
 	// A shim of mise's would otherwise install the tool that it stands for.
-	shell.setenv("PATH="+path, "MISE_NOT_FOUND_AUTO_INSTALL=0")
+	shell.setenv("PWD="+shell.dir, "MISE_NOT_FOUND_AUTO_INSTALL=0")
 	if c.Kind == Mise {
 		environment, err := c.request.mise(shell.platform).Environment(ctx, c.program)
 		if err != nil {
 			return Shell{}, err
 		}
-		shell.setenv(environment.Variables...)
-		shell.Notes = append(shell.Notes, environment.Notes...)
+		shell.mise, shell.Notes = miseLayer(shell.platform, environment.Variables), append(shell.Notes, environment.Notes...)
 	}
 	shell.setenv("PATH=" + c.request.mise(shell.platform).SafePath(ctx))
-	return shell, nil
+	if c.Kind != Nix {
+		return shell, nil
+	}
+	err := shell.enterNix(ctx, c)
+	if errors.Is(err, errNoDevShell) && c.request.Kind == Auto {
+		return chooseWithoutNix(c.request, "flake.nix is not used, because it has no dev shell for this system.").Open(ctx)
+	}
+	return shell, err
 }
 
 func (r Request) mise(platform host.Platform) mise.Project {

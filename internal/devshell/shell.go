@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"prereq/internal/env"
 	"prereq/internal/fault"
 	"prereq/internal/host"
 )
@@ -27,6 +28,8 @@ type Shell struct {
 	platform host.Platform
 	dir      string
 	timeout  time.Duration
+	// mise is what mise adds to the platform.
+	mise env.Layer
 	// wrapper stands before every command. It then finds the program itself.
 	wrapper []string
 }
@@ -47,10 +50,11 @@ func (s Shell) Command(step Step) (host.Command, error) {
 	return s.process(slices.Concat([]string{program}, step.Args)...), nil
 }
 
-// Extends reports whether it finds programs in places where a command that is typed on a platform would not.
-func (s Shell) Extends(user host.Platform) bool {
-	return s.wrapper != nil || user.LacksAnyOf(s.platform.PathDirs())
-}
+// Extends reports whether Nix or mise gives commands something that the user's own shell lacks.
+func (s Shell) Extends() bool { return s.wrapper != nil || s.platform.LacksAnyOf(s.mise.Path) }
+
+// Platform is the machine as a command sees it, unless Nix changes that.
+func (s Shell) Platform() host.Platform { return s.platform }
 
 func (s Shell) locate(command string) (string, bool) {
 	if filepath.Base(command) == command {

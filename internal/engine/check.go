@@ -40,6 +40,9 @@ func (e Engine) CheckSurvey(ctx context.Context, request CheckRequest, survey Su
 	if err != nil {
 		return need.Checked{}, err
 	}
+	if s, err := e.open(request.Dir); err == nil {
+		s.judge(survey.Steps, found.Findings)
+	}
 	lacking := slices.ContainsFunc(found.Findings, func(f need.Finding) bool { return f.Essential() && f.Missing() })
 	unread := slices.ContainsFunc(survey.Warnings, func(w need.Warning) bool { return w.Unread })
 	checked := need.Checked{

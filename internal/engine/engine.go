@@ -15,6 +15,8 @@ import (
 // Engine carries out use cases on one platform. It is safe for concurrent use.
 type Engine struct {
 	Platform host.Platform
+	// session is set for the use cases that are parts of one run.
+	session *session
 }
 
 // Project is where a request applies. Both paths are absolute, with links followed.

@@ -2,53 +2,55 @@ package engine
 
 import (
 	"context"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"prereq/internal/inventory"
+	"prereq/internal/env"
 	"prereq/internal/need"
 )
 
-// Environment is the PATH that makes the hidden copies usable.
+// Environment is a project's environment, as far as it may be shown.
 type Environment struct {
 	Schema int    `json:"schema"`
 	Path   string `json:"path"`
-	// Added are the folders that were put first.
+	// Added are the folders that were put first on PATH.
 	Added []string `json:"added"`
+	// Variables holds all that differ from this process's own, but PATH, and Layers gives their reasons.
+	Variables map[string]string `json:"variables"`
+	Layers    env.Stack         `json:"layers"`
+	// Withheld names the variables that hold a secret, and Untrusted those that wait for a trusted setup.
+	Withheld  []string `json:"withheld,omitempty"`
+	Untrusted []string `json:"untrusted,omitempty"`
 	// Dirs is Path as a list.
 	Dirs []string `json:"-"`
 }
 
-// Env returns this process's PATH with the folders of the hidden copies before it.
+// Env returns the environment that run gives its commands, but for what Nix or mise would add: asking those may run the project's code.
 func (e Engine) Env(ctx context.Context, request CheckRequest) (Environment, error) {
-	report, err := e.Scan(request.Selection)
+	s, err := e.open(request.Dir)
 	if err != nil {
 		return Environment{}, err
 	}
-	project, err := e.Project(request.Dir)
+	report, err := s.Scan(request.Selection)
 	if err != nil {
 		return Environment{}, err
 	}
-	env := Environment{Schema: need.Schema, Added: inventory.HiddenDirs(ctx, inventory.Request{
-		Platform: e.Platform, Root: project.Root, Dir: project.Dir, Needs: report.Needs,
-		Recheck: request.Recheck, NoShell: request.NoShell, ProjectContainer: report.ContainerTool,
-	})}
-	separator := e.Platform.ListSeparator()
-	env.Dirs = slices.Clone(env.Added)
-	if path := e.Platform.Getenv("PATH"); path != "" {
-		for dir := range strings.SplitSeq(path, separator) {
-			if !slices.Contains(env.Added, filepath.Clean(dir)) {
-				env.Dirs = append(env.Dirs, dir)
-			}
+	layered := s.layers(ctx, request, report, s.project.focus())
+	result := Environment{Schema: need.Schema, Path: layered.Stack.Apply(e.Platform).Getenv("PATH"), Layers: layered.Stack.Shown(), Added: []string{}, Untrusted: layered.Untrusted}
+	result.Variables, result.Withheld = layered.Stack.Variables(e.Platform)
+	delete(result.Variables, "PATH")
+	result.Withheld = slices.DeleteFunc(result.Withheld, func(name string) bool { return name == "PATH" })
+	result.Dirs = slices.DeleteFunc(strings.Split(result.Path, e.Platform.ListSeparator()), func(string) bool { return result.Path == "" })
+	for _, dir := range result.Dirs {
+		isAdded := func(l env.Layer) bool { return slices.Contains(l.Path, dir) || slices.Contains(l.Prepend["PATH"], dir) }
+		if slices.ContainsFunc(layered.Stack, isAdded) {
+			result.Added = append(result.Added, filepath.Clean(dir))
 		}
 	}
-	env.Path = strings.Join(env.Dirs, separator)
-	return env, ctx.Err()
+	return result, ctx.Err()
 }
 
-// HostPath is the whole PATH that prereq env prints in a folder.
-func (e Engine) HostPath(ctx context.Context, dir string) (string, error) {
-	env, err := e.Env(ctx, CheckRequest{Selection: Selection{Dir: dir}})
-	return env.Path, err
-}
+// Names returns the names of the variables, sorted.
+func (e Environment) Names() []string { return slices.Sorted(maps.Keys(e.Variables)) }

@@ -61,7 +61,7 @@ func (e Engine) Export(ctx context.Context, request ExportRequest) (Exported, er
 	if project.system = host.Linux; request.Manager == catalog.Brew || request.Format == export.Brewfile {
 		project.system = host.MacOS
 	}
-	report, err := scanFiles(project, nil)
+	report, err := scanFiles(project, userFacts{})
 	if err != nil {
 		return Exported{}, err
 	}

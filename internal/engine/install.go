@@ -5,10 +5,14 @@ import (
 	"slices"
 
 	"prereq/internal/advice"
+	"prereq/internal/cure"
 	"prereq/internal/fault"
 	"prereq/internal/gate"
 	"prereq/internal/install"
+	"prereq/internal/mise"
 	"prereq/internal/need"
+	"prereq/internal/provider"
+	"prereq/internal/provider/nixos"
 )
 
 // InstallRequest asks for the named Tools, or else for what the selection's project lacks.
@@ -27,13 +31,15 @@ type InstallRequest struct {
 	skip []string
 	// also holds needs to get beside the project's own.
 	also []need.Need
-	// vouched holds the ids of the Needs that prereq chose itself, so that they take no trust.
-	vouched map[string]bool
+	// vouched is true when prereq chose the Needs itself, so that they take no trust.
+	vouched bool
 }
 
 // Proposal is a plan that waits for its decision. It is applied as it stands, never planned again.
 type Proposal struct {
-	Plan    install.Plan
+	Plan install.Plan
+	// Cure is set for a plan that a failure led to. The decision covers it too.
+	Cure    *cure.Cure
 	request InstallRequest
 	setting install.Setting
 	survey  Survey
@@ -44,10 +50,11 @@ func (e Engine) PlanInstall(ctx context.Context, request InstallRequest) (Propos
 	if err := request.validate(); err != nil {
 		return Proposal{}, err
 	}
-	project, err := e.Project(request.Dir)
+	s, err := e.open(request.Dir)
 	if err != nil {
 		return Proposal{}, err
 	}
+	e, project := s.Engine, s.project
 	survey, wants, err := e.wants(ctx, request, project)
 	if err != nil {
 		return Proposal{}, err
@@ -60,12 +67,13 @@ func (e Engine) PlanInstall(ctx context.Context, request InstallRequest) (Propos
 		}
 		setting.Mise = found.Findings[0].Status
 	}
-	plan, err := install.NewPlan(ctx, setting, wants)
-	return Proposal{plan, request, setting, survey}, err
+	plan, err := install.NewPlan(ctx, provider.With(setting), wants)
+	return Proposal{Plan: plan, request: request, setting: setting, survey: survey}, err
 }
 
 // PlanInstallAsking puts to the watcher what the planner would not guess, and plans again with the answers.
 func (e Engine) PlanInstallAsking(ctx context.Context, request InstallRequest, watcher Watcher) (Proposal, error) {
+	e = e.ScanningOnce(request.Dir)
 	asked := map[string]bool{}
 	for {
 		proposal, err := e.PlanInstall(ctx, request)
@@ -98,7 +106,7 @@ func (e Engine) planFileList(ctx context.Context, request InstallRequest) (Propo
 	}
 	request.FetchList = true
 	setting := e.setting(request, project)
-	plan, err := install.NewPlan(ctx, setting, nil)
+	plan, err := install.NewPlan(ctx, provider.With(setting), nil)
 	return Proposal{Plan: plan, request: request, setting: setting}, err
 }
 
@@ -117,11 +125,14 @@ func (r InstallRequest) validate() error {
 		return fault.New("Name one tool with it.", "an executable's name belongs to exactly one tool")
 	case r.Executable != "" && !need.ValidName(r.Executable):
 		return fault.New("Give its bare name, as you would type it.", "%q is not the name of an executable", r.Executable)
-	case r.Host != "" && !install.IsHostName(r.Host):
+	case r.Host != "" && !nixos.IsHostName(r.Host):
 		return fault.New("Use a name from the flake's nixosConfigurations.", "%q is not the name of a host", r.Host)
 	}
 	return nil
 }
+
+// Asks reports whether there is anything to consent to.
+func (p Proposal) Asks() bool { return p.Plan.Asks() || p.Cure != nil && p.Cure.NeedsTrust() }
 
 // Action applies this very plan.
 func (p Proposal) Action() advice.Action {
@@ -147,6 +158,8 @@ type Watcher struct {
 	Answer func(context.Context, install.Question) (string, error)
 	// Applied, which may be nil, is told of each install that is a part of something longer.
 	Applied func(install.Report)
+	// Proposed, which may be nil, is told of each cure before it is decided.
+	Proposed func(cure.Cure)
 	// Decide is asked about each plan that could only be made once an earlier one had run.
 	Decide func(context.Context, Proposal) install.Decision
 }
@@ -178,18 +191,6 @@ func (e Engine) ApplyInstall(ctx context.Context, proposal Proposal, decision in
 	return report.Join(e.apply(ctx, second, watcher.decide(ctx, second), watcher.Progress))
 }
 
-func (w Watcher) applied(report install.Report) {
-	w.Progress(gate.Progress{})
-	notify(w.Applied, report)
-}
-
-func (w Watcher) decide(ctx context.Context, proposal Proposal) install.Decision {
-	if !proposal.Plan.Asks() {
-		return install.Decision{}
-	}
-	return w.Decide(ctx, proposal)
-}
-
 func (e Engine) apply(ctx context.Context, proposal Proposal, decision install.Decision, progress func(gate.Progress)) install.Report {
 	survey := e.Approve(ctx, proposal.survey, decision.Checks)
 	request := proposal.request.CheckRequest
@@ -205,5 +206,19 @@ func (e Engine) apply(ctx context.Context, proposal Proposal, decision install.D
 	}
 	report := install.Apply(ctx, proposal.setting, proposal.Plan, decision, inspect, progress)
 	report.Warnings = survey.Warnings
+	e.notePins(request.Dir, report)
 	return report
+}
+
+// notePins remembers the lines that an install has written to mise's config, so that they can yield to the project's own.
+func (e Engine) notePins(dir string, report install.Report) {
+	for _, result := range report.Results {
+		if packages := report.Plan.PackagesOf(result.ID); result.Status == install.InstalledLocal && len(packages) > 0 {
+			if s, err := e.open(dir); err == nil {
+				_, version := mise.SplitTool(packages[0])
+				s.memory.Pinned = append(s.memory.Pinned, result.ID+"@"+version)
+				s.remember()
+			}
+		}
+	}
 }

@@ -44,12 +44,3 @@ func (e Engine) IsProjectAt(dir string) bool {
 	project, err := e.Project(dir)
 	return err == nil && e.isProject(project)
 }
-
-// rowsOf returns a project's needs, or none where it has a fault: that is for the commands that read it to report.
-func (e Engine) rowsOf(project Project) need.Report {
-	if !e.isProject(project) {
-		return need.Report{}
-	}
-	report, _ := scanFiles(project, e.Platform.Getenv)
-	return report
-}

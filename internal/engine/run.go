@@ -3,15 +3,20 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"prereq/internal/advice"
+	"prereq/internal/cure"
 	"prereq/internal/devshell"
 	"prereq/internal/fault"
 	"prereq/internal/host"
+	"prereq/internal/inventory"
 	"prereq/internal/need"
+	"prereq/internal/resolve"
 )
 
 // RunRequest is a list of commands, and where to run them.
@@ -31,6 +36,8 @@ type RunPlan struct {
 	Dir   string
 	Steps []devshell.Step
 	Env   devshell.Choice
+	// interactive marks a shell, whose output is no log to explain.
+	interactive bool
 }
 
 // Ran is the outcome of a list of commands. It has no result for those after a failure.
@@ -42,9 +49,11 @@ type Ran struct {
 	Notes   []string      `json:"notes"`
 	// Fixes is set when failures were to be cured. Saved then says what went into prereq.toml.
 	// NextAction says why a failure was not cured, or what to do where no package would cure it.
-	Fixes      []Fix         `json:"fixes,omitzero"`
+	Fixes      []cure.Fix    `json:"fixes,omitzero"`
 	NextAction advice.Advice `json:"next_action,omitzero"`
 	Saved      []string      `json:"saved,omitempty"`
+	// versions holds that of each tool in the environment.
+	versions map[string]string
 }
 
 // RunWatcher is who is there while commands run. Any field may be nil.
@@ -87,23 +96,26 @@ func (e Engine) PlanRun(request RunRequest) (RunPlan, error) {
 
 // Run runs a plan's commands in order, up to the first failure. An error means that none of them ran.
 func (e Engine) Run(ctx context.Context, plan RunPlan, watcher RunWatcher) (Ran, error) {
-	shell, err := e.openShell(ctx, plan, watcher.Note)
+	s, err := e.open(plan.Dir)
 	if err != nil {
 		return Ran{}, err
 	}
-	ran := Ran{Schema: need.Schema, Env: shell.Kind, Notes: append([]string{}, shell.Notes...)}
+	shell, l, err := s.openForRun(ctx, plan, watcher.Note)
+	if err != nil {
+		return Ran{}, err
+	}
+	ran := Ran{Schema: need.Schema, Env: shell.Kind, Notes: append([]string{}, shell.Notes...), versions: l.versions()}
+	if len(l.Untrusted) > 0 {
+		ran.Notes = append(ran.Notes, UntrustedNote(l.Untrusted))
+	}
 	for _, note := range ran.Notes {
-		if watcher.Note != nil {
-			watcher.Note(note)
-		}
+		notify(watcher.Note, note)
 	}
 	for _, step := range plan.Steps {
-		if watcher.Starting != nil {
-			watcher.Starting(step)
-		}
+		notify(watcher.Starting, step)
 		result, log := runStep(ctx, shell, step, watcher.Streams)
-		if result.ExitCode != nil && !result.Success {
-			explanation, _ := e.Explain(ctx, ExplainRequest{Dir: plan.Dir, Log: strings.NewReader(log)}) // advice is optional
+		if result.ExitCode != nil && !result.Success && !plan.interactive {
+			explanation, _ := s.Explain(ctx, ExplainRequest{Dir: plan.Dir, Log: strings.NewReader(log)}) // advice is optional
 			result.Findings, result.log = explanation.Findings, log
 			if !explanation.ListWouldHelp {
 				ran.NextAction = explanation.NextAction
@@ -117,30 +129,47 @@ func (e Engine) Run(ctx context.Context, plan RunPlan, watcher RunWatcher) (Ran,
 	return ran, nil
 }
 
-func (e Engine) openShell(ctx context.Context, plan RunPlan, note func(string)) (devshell.Shell, error) {
-	if note != nil && plan.Env.Kind == devshell.Nix {
-		defer time.AfterFunc(3*time.Second, func() { note("Nix is preparing the dev shell, which can take minutes the first time.") }).Stop()
-	}
-	return plan.Env.Open(ctx, func() (string, error) { return e.runPath(ctx, plan) })
+// UntrustedNote says what the environment lacks until a setup is trusted.
+func UntrustedNote(names []string) string {
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	return fmt.Sprintf("The project's own %s stay out until you have agreed to them in: %s", strings.Join(names, ", "), advice.To(advice.Setup))
 }
 
-// runPath is the PATH of prereq env, and reaches too the commands that it lacks, such as one just installed by name.
-func (e Engine) runPath(ctx context.Context, plan RunPlan) (string, error) {
-	path, err := e.HostPath(ctx, plan.Dir)
-	if err != nil {
-		return "", err
+// PlanShell plans the user's own shell in the project's environment.
+func (e Engine) PlanShell(request RunRequest) (RunPlan, error) {
+	program := cmp.Or(e.Platform.Getenv("SHELL"), e.Platform.Getenv("COMSPEC"), "sh")
+	request.Steps = []devshell.Step{{Command: program}}
+	plan, err := e.PlanRun(request)
+	plan.interactive = true
+	return plan, err
+}
+
+func openShell(ctx context.Context, choice devshell.Choice, note func(string)) (devshell.Shell, error) {
+	if note != nil && choice.Kind == devshell.Nix {
+		defer time.AfterFunc(3*time.Second, func() { note("Nix is preparing the dev shell, which can take minutes the first time.") }).Stop()
 	}
-	e.Platform.Env = e.Platform.Env.With("PATH=" + path)
-	lacking := Selection{Dir: plan.Dir}
+	return choice.Open(ctx)
+}
+
+// openForRun also reaches the commands that the environment lacks and the machine has, such as one just installed by name.
+func (s *session) openForRun(ctx context.Context, plan RunPlan, note func(string)) (devshell.Shell, layered, error) {
+	base, err := openShell(ctx, plan.Env, note)
+	if err != nil {
+		return base, layered{}, err
+	}
+	l, err := s.currentLayers(ctx)
+	shell := l.on(base)
+	var lacking []need.Need
 	for _, step := range plan.Steps {
-		_, found := e.Platform.LookPath(step.Command, "")
-		if command := (need.Lookup{Kind: need.Executable, Name: step.Command}); !found && command.Valid() {
-			lacking.Tools = append(lacking.Tools, command.String())
+		_, found := shell.Platform().LookPath(step.Command, "")
+		if command := (need.Lookup{Kind: need.Executable, Name: step.Command}); !found && command.Valid() && shell.Kind != devshell.Nix {
+			lacking = append(lacking, resolve.Need(command))
 		}
 	}
-	if len(lacking.Tools) == 0 {
-		return path, nil
+	if len(lacking) > 0 {
+		choice := inventory.Choose(ctx, inventory.Request{Platform: shell.Platform(), Root: s.project.Root, Dir: s.project.Dir, Needs: lacking})
+		l.Stack, l.Own = slices.Concat(s.copyLayers(choice), l.Stack), l.Own+len(s.copyLayers(choice))
+		shell = l.on(base)
 	}
-	env, err := e.Env(ctx, CheckRequest{Selection: lacking})
-	return env.Path, err
+	return shell, l, err
 }

@@ -3,53 +3,67 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"prereq/internal/declared"
+	"prereq/internal/env"
 	"prereq/internal/gate"
 	"prereq/internal/host"
 	"prereq/internal/need"
 )
 
-// save adds to prereq.toml what the fixes installed and the scan does not require. It returns the names that it added.
-func (f *fixer) save(project Project) ([]string, error) {
-	path := filepath.Join(project.Root, declared.ConfigName)
-	if destination, err := host.Destination(path); err != nil || !host.Within(destination, project.Root) {
-		return nil, fmt.Errorf("%s is a link out of the project", declared.ConfigName)
+// save adds to prereq.toml the checkout's cures that would hold on another machine. A failure is a note: the build stands.
+func (s *session) save() (saved, notes []string) {
+	path := filepath.Join(s.project.Root, declared.ConfigName)
+	if destination, err := host.Destination(path); err != nil || !host.Within(destination, s.project.Root) {
+		return nil, []string{declared.ConfigName + ": not saved: it is a link out of the project"}
 	}
-	var saved []string
-	for _, fix := range f.fixes {
-		scanned, err := scanFiles(project, nil)
-		if err != nil {
-			return saved, err
-		}
-		name, wanted, _ := strings.Cut(cmp.Or(fix.name, fix.ID), "@")
-		i := scanned.Index(name)
-		known := i >= 0 && cmp.Or(scanned.Needs[i].Essential() && wanted == "", scanned.Needs[i].Declared != nil)
-		if known || f.makeshifts[fix.ID] || !fix.Status.OK() || len(fix.Packages) == 0 || need.ParseLookup(name).Kind == need.Server {
-			continue
-		}
-		change, err := gate.Pin{Path: path, Tool: name, Version: cmp.Or(wanted, "*")}.Edit()
+	scanned, _ := s.files()
+	entries := s.entriesToSave(scanned)
+	for _, entry := range entries {
+		entry.Path = path
+		change, err := entry.Edit()
 		if err == nil {
 			err = change.Apply()
 		}
 		if err != nil {
-			return saved, err
+			return saved, []string{fmt.Sprintf("%s: not saved: %v", declared.ConfigName, err)}
 		}
-		saved = append(saved, name)
+		if saved = append(saved, entry.Tool); entry.Table != "" {
+			s.memory.Trust(env.Stack{env.Declared(entry.Tool, entry.Version, s.project.Root)})
+		}
 	}
-	return saved, nil
+	if len(scanned.Variables) == 0 && slices.ContainsFunc(entries, func(entry gate.Pin) bool { return entry.Table != "" }) {
+		notes = []string{"prereq.toml now has [env], which an older prereq refuses to read."}
+	}
+	return saved, append(notes, s.remember()...)
 }
 
-// saveIf saves when it was asked for. A failure is a warning: the build stands.
-func (f *fixer) saveIf(asked bool, project Project) (saved []string, warnings []need.Warning) {
-	if !asked {
-		return nil, nil
+// entriesToSave leaves out what the project's files say already.
+func (s *session) entriesToSave(scanned need.Report) (entries []gate.Pin) {
+	var layers env.Stack
+	for _, c := range s.memory.Active() {
+		if c.Local {
+			continue
+		}
+		layers = append(layers, c.Env)
+		for _, id := range slices.Sorted(maps.Keys(c.Names)) {
+			name, wanted, _ := strings.Cut(c.Names[id], "@")
+			i := scanned.Index(name)
+			known := i >= 0 && cmp.Or(scanned.Needs[i].Essential() && wanted == "", scanned.Needs[i].Declared != nil)
+			if !known && !slices.ContainsFunc(entries, func(entry gate.Pin) bool { return entry.Tool == name }) {
+				entries = append(entries, gate.Pin{Tool: name, Version: cmp.Or(wanted, "*")})
+			}
+		}
 	}
-	saved, err := f.save(project)
-	if err != nil {
-		warnings = []need.Warning{{Place: need.Place{File: declared.ConfigName}, Message: "not saved: " + err.Error()}}
+	variables := layers.Declaration(s.project.Root)
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		if !slices.ContainsFunc(scanned.Variables, func(v need.Variable) bool { return v.Name == name }) {
+			entries = append(entries, gate.Pin{Table: "env", Tool: name, Version: variables[name]})
+		}
 	}
-	return saved, warnings
+	return entries
 }

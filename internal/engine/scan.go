@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"prereq/internal/catalog"
-	"prereq/internal/checkout"
 	"prereq/internal/declared"
 	"prereq/internal/fault"
 	"prereq/internal/gitindex"
@@ -41,21 +40,21 @@ type Document struct {
 // Scan returns the needs of a selection.
 func (e Engine) Scan(selection Selection) (need.Report, error) {
 	catalog.Preload()
-	project, err := e.Project(selection.Dir)
+	s, err := e.open(selection.Dir)
 	if err != nil {
 		return need.Report{}, err
 	}
-	report, err := selection.read(project, e.Platform.Getenv, sync.OnceValue(func() need.Report { return e.rowsOf(project) }))
-	workingCopy := checkout.Open(e.Platform, project.Root)
-	report.Steps = workingCopy.WithFallbacks(report.Steps)
-	workingCopy.Judge(report.Steps)
+	report, err := selection.read(s)
+	report.Steps = s.checkout.WithFallbacks(report.Steps)
+	s.checkout.Judge(report.Steps)
 	if selection.Set != "" {
 		report.Needs = slices.DeleteFunc(report.Needs, func(n need.Need) bool { return n.Set != selection.Set })
 	}
 	return report, err
 }
 
-func (s Selection) read(project Project, getenv func(string) string, rows func() need.Report) (need.Report, error) {
+func (s Selection) read(in *session) (need.Report, error) {
+	project := in.project
 	named, described, catalogued := len(s.Tools) > 0, s.Services.Name != "", len(s.Catalog.Catalogs) > 0
 	switch {
 	case named && described, named && catalogued, described && catalogued:
@@ -63,7 +62,7 @@ func (s Selection) read(project Project, getenv func(string) string, rows func()
 	case !catalogued && (len(s.Catalog.Select) > 0 || s.Catalog.Target != "" || s.Catalog.Scope != ""):
 		return need.Report{}, fault.New("Name the catalog with --catalog FILE.", "--select, --target and --catalog-scope narrow a catalog")
 	case named:
-		return namedNeeds(project, s.Tools, rows)
+		return namedNeeds(project, s.Tools, in.rows)
 	case described:
 		services, err := declared.ParseServices(s.Services.Name, s.Services.Text)
 		if err != nil {
@@ -73,25 +72,48 @@ func (s Selection) read(project Project, getenv func(string) string, rows func()
 	case catalogued:
 		return s.Catalog.Needs(project.Root)
 	}
-	return scanFiles(project, getenv)
+	return in.report()
 }
 
-// scanFiles reads the repository alone, and no settings of this user's, when getenv is nil.
-func scanFiles(project Project, getenv func(string) string) (need.Report, error) {
+// userFacts is what a scan takes from outside the repository. With the zero value it reads the repository alone.
+type userFacts struct {
+	getenv func(string) string
+	// pinned holds each ID@VERSION that an install has written to mise's config.
+	pinned []string
+	// read gets the name of each file that is opened.
+	read *sync.Map
+}
+
+// watchedFS notes the names that are opened.
+type watchedFS struct {
+	fs.StatFS
+	read *sync.Map
+}
+
+func (w watchedFS) Open(name string) (fs.File, error) {
+	if w.read != nil {
+		w.read.Store(name, true)
+	}
+	return w.StatFS.Open(name)
+}
+
+func scanFiles(project Project, user userFacts) (need.Report, error) {
 	confined, err := os.OpenRoot(project.Root)
 	if err != nil {
 		return need.Report{}, fault.New("Name a folder that you may read.", "%w", err)
 	}
 	defer confined.Close()
-	config, err := readConfig(confined.FS())
+	files := watchedFS{confined.FS().(fs.StatFS), user.read}
+	config, err := readConfig(files)
 	if err != nil {
 		return need.Report{}, err
 	}
 	index := sync.OnceValue(func() gitindex.Index { return gitindex.Read(project.Root) })
 	report := scan.Project(scan.Source{
 		Untracked: func(path string) bool { return len(index()) > 0 && !index().Has(path) },
-		Root:      project.Root, List: os.DirFS(project.Root), Read: confined.FS(), Focus: project.focus(), Exclude: config.Exclude,
-		LacksAppleTools: project.system != host.MacOS, Getenv: getenv,
+		Root:      project.Root, List: os.DirFS(project.Root), Read: files, Focus: project.focus(), Exclude: config.Exclude,
+		LacksAppleTools: project.system != host.MacOS, Getenv: user.getenv,
+		PinnedHere: func(id, version string) bool { return slices.Contains(user.pinned, id+"@"+version) },
 	})
 	if project.system != host.Linux {
 		report.Needs = slices.DeleteFunc(report.Needs, resolve.IsOnlyOnLinux)

@@ -2,13 +2,15 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"prereq/internal/advice"
-	"prereq/internal/checkout"
+	"prereq/internal/cure"
 	"prereq/internal/devshell"
+	"prereq/internal/env"
 	"prereq/internal/explain"
 	"prereq/internal/fault"
 	"prereq/internal/install"
@@ -50,7 +52,7 @@ type SetupReport struct {
 	Plan       SetupPlan        `json:"plan"`
 	Results    []install.Result `json:"results"`
 	Steps      []StepOutcome    `json:"steps"`
-	Fixes      []Fix            `json:"fixes"`
+	Fixes      []cure.Fix       `json:"fixes"`
 	NextAction advice.Advice    `json:"next_action"`
 	// Saved holds the names that were added to prereq.toml.
 	Saved    []string       `json:"saved,omitempty"`
@@ -66,71 +68,110 @@ type SetupWatcher struct {
 	Printed        func(line string)
 }
 
-// setup is one run of an approved plan.
+// setup is one run of an approved plan, and the loop's work in it.
 type setup struct {
-	SetupProposal
-	*fixer
+	*curer
+	proposal SetupProposal
 	watcher  SetupWatcher
-	checkout *checkout.Checkout
-	// shell is nil until a step needs it, and again after each cure.
-	shell  *devshell.Shell
+	// steps runs parallel to the report's, and next is the index of the one to go on from.
+	steps  []need.Step
+	next   int
 	report SetupReport
+	// base is Nix's or mise's part of the environment. It is nil until a step needs it, and again after each install.
+	base *devshell.Shell
 	// endSteps is nil until the checkout has been readied for steps.
 	endSteps func()
 	// abandoned holds the failed steps that a fallback has replaced.
 	abandoned []StepOutcome
 }
 
-// ApplySetup carries out a decision: it installs, and runs the steps, curing what their failures name.
+// ApplySetup carries out a decision: it installs, and runs the steps, curing their failures.
 // The steps are the repository's code, so they run only under a decision with trust.
 func (e Engine) ApplySetup(ctx context.Context, proposal SetupProposal, decision install.Decision, watcher SetupWatcher) SetupReport {
 	s := &setup{
-		SetupProposal: proposal, fixer: e.newFixer(proposal.install.request, watcher.Watcher), watcher: watcher,
-		checkout: checkout.Open(e.Platform, proposal.project.Root), report: proposal.Preview(),
+		curer: proposal.session.newCurer(proposal.install.request, watcher.Watcher), proposal: proposal, watcher: watcher,
+		steps: proposal.steps, report: proposal.Preview(),
 	}
-	if decision.Instead == nil {
-		e.keepPending(proposal.project, nil)
-	}
-	if decision.Trust && decision.Accepted() {
+	trusted := decision.Trust && decision.Accepted()
+	if s.inSetup, s.curing = true, true; trusted {
+		s.memory.Trust(proposal.layers)
 		s.copySettingsForCompose(ctx)
 	}
-	installed := e.ApplyInstall(ctx, proposal.install, decision, watcher.Watcher)
+	installed := s.ApplyInstall(ctx, proposal.install, decision, watcher.Watcher)
 	watcher.applied(installed)
 	s.learn(installed)
+	s.loop.Learn(installed)
+	if decision.Instead == nil {
+		s.settlePending(installed, trusted)
+	}
 	installed = s.startWithNewEngine(ctx, installed)
 	s.report.Results, s.report.Warnings, s.report.Plan.Items = installed.Results, installed.Warnings, installed.Plan.Items
-	s.report.NextAction = advice.Advice{}
-	again := proposal.request.Again
-	unasked := slices.IndexFunc(installed.Results, func(r install.Result) bool { return r.Reason == install.CannotAsk })
-	switch {
-	case !s.Plan.Asks():
-	case decision.Instead != nil:
-		s.withholdSteps()
-		s.report.NextAction = advice.New("Nobody could be asked. Once the user agrees to this plan, run: %s", *decision.Instead)
-	case !decision.Accepted():
-		s.report.NextAction = advice.New("Nothing was changed. To be asked again, run: %s", again)
-	case unasked >= 0:
-		s.report.NextAction = installed.Results[unasked].NextAction
-	case !decision.Trust && len(s.Plan.Steps) > 0:
-		s.withholdSteps()
-		s.report.NextAction = advice.New("The steps run the repository's code, so --yes is not enough. Read them, then run: %s", again.With(advice.Yes, advice.Trust))
-	default:
-		s.runSteps(ctx)
-	}
+	s.report.NextAction = s.goOn(ctx, decision)
 	if ctx.Err() != nil {
-		s.report.NextAction = advice.New("It was interrupted. To go on from there, run: %s", again)
+		s.report.NextAction = advice.New("It was interrupted. To go on from there, run: %s", proposal.request.Again)
 	}
 	if s.endSteps != nil {
 		s.endSteps()
 	}
-	s.wordStepsLeft(ctx, e)
+	s.spellStepsLeft(ctx)
 	s.conclude(installed)
 	return s.report
 }
 
-func (s *setup) asksFor(step need.Step) bool {
-	return step.Kind.RunBySetup(s.SetupProposal.request.Test)
+// settlePending puts into effect the cures that waited for this plan.
+func (s *setup) settlePending(installed install.Report, trusted bool) {
+	for _, c := range s.planned {
+		if trusted || !c.NeedsTrust() {
+			s.loop.Adopt(c, need.Step{}, installed)
+			s.redo(c.Redo)
+		}
+	}
+	s.planned, s.memory.Pending = nil, nil
 }
+
+// goOn runs the steps if the decision allows it, and returns what is in the way.
+func (s *setup) goOn(ctx context.Context, decision install.Decision) advice.Advice {
+	plan, again := s.proposal.Plan, s.proposal.request.Again
+	unasked := slices.IndexFunc(s.report.Results, func(r install.Result) bool { return r.Reason == install.CannotAsk })
+	switch {
+	case !plan.Asks():
+		return advice.Advice{}
+	case decision.Instead != nil:
+		s.withholdSteps()
+		return advice.New("Nobody could be asked. Once the user agrees to this plan, run: %s", *decision.Instead)
+	case !decision.Accepted():
+		return advice.New("Nothing was changed. To be asked again, run: %s", again)
+	case unasked >= 0:
+		return s.report.Results[unasked].NextAction
+	}
+	// An install that failed is cured before any step.
+	for s.loop.Cure(ctx, s, &cure.Failure{}) {
+		s.base = nil
+	}
+	if !decision.Trust && plan.NeedsTrust() {
+		s.withholdSteps()
+		return advice.New("The steps run the repository's code, so --yes is not enough. Read them, then run: %s", again.With(advice.Yes, advice.Trust))
+	}
+	var failure *cure.Failure
+	var err error
+	if len(s.memory.Pending) == 0 {
+		failure, err = s.loop.Run(ctx, s)
+	}
+	switch {
+	case err != nil:
+		return advice.New("%s", strings.ReplaceAll(fault.Describe(err), "\n", ". "))
+	case failure != nil:
+		s.report.Steps[s.next].Output, s.report.Steps[s.next].Findings = cure.Excerpt(failure.Log), failure.Explained.Findings
+	}
+	if pending := s.memory.Pending; len(pending) > 0 {
+		return advice.New("Nobody could be asked about the cure (%s). It is in the next plan: %s", pending[0].Summary(), again)
+	} else if failure != nil {
+		return s.loop.Obstacle(*failure).Or(s.adviceOnFailure(*failure))
+	}
+	return advice.Advice{}
+}
+
+func (s *setup) asksFor(step need.Step) bool { return step.Kind.RunBySetup(s.proposal.request.Test) }
 
 func (s *setup) withholdSteps() {
 	for i, outcome := range s.report.Steps {
@@ -140,76 +181,53 @@ func (s *setup) withholdSteps() {
 	}
 }
 
-// runSteps stops at the first failure that it cannot cure. It runs no step that the plan did not show,
-// but for one that prepares a step that it did show, and must be taken again for a cure to be seen.
-func (s *setup) runSteps(ctx context.Context) {
-	for i := 0; i < len(s.steps) && ctx.Err() == nil; i++ {
-		if !s.steps[i].IsDue(s.SetupProposal.request.Test) {
-			continue
-		}
-		outcome := &s.report.Steps[i]
-		log, err := s.attempt(ctx, outcome)
-		switch {
-		case err != nil:
-			s.report.NextAction = advice.New("%s", strings.ReplaceAll(fault.Describe(err), "\n", ". "))
-			return
-		case outcome.Status != Failed:
-		case s.cure(ctx, outcome.Step, log):
-			s.shell = nil
-			i = s.checkout.Rewind(s.steps, i) - 1
-		default:
-			outcome.Output, outcome.Findings = linesThatMatter(log), s.causes
-			if ctx.Err() != nil || !s.mayFallBack(outcome.Step, log) {
-				s.report.NextAction = s.adviceOnFailure()
-				return
-			}
-			i = s.fallBack(*outcome) - 1
-		}
+func (s *setup) adviceOnFailure(failure cure.Failure) advice.Advice {
+	if causes := failure.Explained.Findings; len(causes) > 0 && (len(causes[0].Packages) == 0 || s.report.Steps[s.next].Status == NotRun) {
+		return advice.New("The step needs %s, which prereq could not get. To see why: %s", causes[0].Name, causes[0].NextAction)
 	}
-}
-
-func (s *setup) adviceOnFailure() advice.Advice {
-	again := s.SetupProposal.request.Again
-	if len(s.pending) > 0 {
-		lines := slices.Clone(s.pending)
-		if s.pendingFromNPM {
-			lines = append(lines, fromNPMMark)
-		}
-		s.engine.keepPending(s.project, lines)
-		return advice.New("The cure (%s) takes another answer. It is in the next plan: %s", strings.Join(s.pending, ", "), again)
-	}
-	if !s.stop.IsZero() {
-		return s.stop
-	}
-	if len(s.causes) > 0 && len(s.causes[0].Packages) == 0 {
-		return advice.New("The output asks for %s, which prereq could not get. To see why: %s", s.causes[0].Name, s.causes[0].NextAction)
-	}
-	return advice.New("%s Mend what the output names, or set the step under [steps] in prereq.toml. Then run: %s", s.noCure(), again)
+	return advice.New("%s Mend what the output names, or set the step under [steps] in prereq.toml. Then run: %s", noCure(failure), s.proposal.request.Again)
 }
 
 func (s *setup) conclude(installed install.Report) {
 	r := &s.report
 	asked := slices.DeleteFunc(slices.Clone(r.Steps), func(o StepOutcome) bool { return !s.asksFor(o.Step) })
 	r.Success = !slices.ContainsFunc(asked, func(o StepOutcome) bool { return o.Status != Succeeded && o.Status != AlreadyDone })
-	declined := slices.ContainsFunc(installed.Results, func(result install.Result) bool { return result.Status == install.Cancelled })
+	unmet := slices.IndexFunc(r.Results, func(result install.Result) bool { return !result.Status.OK() && !s.loop.Mended(result.ID) })
+	declined := slices.ContainsFunc(r.Results, func(result install.Result) bool { return result.Status == install.Cancelled })
 	if len(asked) == 0 {
 		// With no step to prove it, the installs are all that there is to go by.
-		r.Success = installed.OK()
-	} else if len(s.Plan.Steps) == 0 {
+		r.Success = unmet < 0
+	} else if len(s.proposal.Plan.Steps) == 0 {
 		r.Success = !declined
 	}
-	r.Fixes, r.Notes = s.fixes, slices.Concat(r.Notes, s.checkout.Notes())
+	r.Success = r.Success && !slices.ContainsFunc(s.proposal.layers, func(layer env.Layer) bool { return !s.memory.Trusts(layer) })
+	r.Fixes, r.Notes = s.loop.Fixes, slices.Concat(r.Notes, s.checkout.Notes(), s.remember())
 	if installed.Note != "" {
 		r.Notes = append(r.Notes, installed.Note)
 	}
 	s.reportAbandoned()
-	saved, warnings := s.saveIf(s.SetupProposal.request.Save && r.Success, s.project)
-	r.Saved, r.Warnings = saved, append(r.Warnings, warnings...)
-	if i := slices.IndexFunc(r.Results, func(result install.Result) bool { return !result.Status.OK() }); i >= 0 && !r.Success {
-		r.NextAction = r.NextAction.Or(r.Results[i].NextAction)
+	if s.proposal.request.Save && r.Success {
+		var notes []string
+		r.Saved, notes = s.save()
+		r.Notes = append(r.Notes, notes...)
+	}
+	if unmet >= 0 && !r.Success {
+		r.NextAction = r.NextAction.Or(r.Results[unmet].NextAction)
 	}
 	if stopped, ok := r.StoppedServer(); ok {
 		r.NextAction = r.NextAction.Or(advice.New("%s is still to do. %s", stopped.Name, stopped.NextAction))
 	}
 	r.NextAction = r.NextAction.Or(s.whatNext())
+}
+
+// reportAbandoned keeps a replaced step's failure among the steps when setup failed after all, since it may be the one to mend.
+func (s *setup) reportAbandoned() {
+	r := &s.report
+	if !r.Success {
+		r.Steps = slices.Concat(s.abandoned, r.Steps)
+		return
+	}
+	for _, failed := range s.abandoned {
+		r.Notes = append(r.Notes, fmt.Sprintf("Nothing cured `%s`, so this checkout keeps to its fallback. Its log: %s", failed.FromRoot(), failed.Log))
+	}
 }

@@ -2,28 +2,30 @@ package engine
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"prereq/internal/advice"
 	"prereq/internal/need"
 )
 
-// wordStepsLeft sends the steps that are left to the user through prereq run, where their own shell lacks a tool. before is the engine as it started.
-func (s *setup) wordStepsLeft(ctx context.Context, before Engine) {
-	isLeft := func(outcome StepOutcome) bool { return !s.asksFor(outcome.Step) }
-	if !slices.ContainsFunc(s.report.Steps, isLeft) {
-		return
-	}
-	var throughRun bool
-	if s.shell != nil {
-		throughRun = s.shell.Extends(before.Platform)
-	} else if path, err := before.HostPath(ctx, s.project.Dir); err == nil {
-		throughRun = before.Platform.LacksAnyOf(filepath.SplitList(path))
-	}
+// spellStepsLeft sends the steps that are left to the user through prereq run, where their own shell lacks a part of the environment.
+// It also records the runtime of the installs that were done already.
+func (s *setup) spellStepsLeft(ctx context.Context) {
+	report, _ := s.session.report()
+	s.inSetup = false
 	for i, outcome := range s.report.Steps {
 		step := outcome.Step
-		if throughRun {
+		adopts := outcome.Status == AlreadyDone && step.Runtime != ""
+		if s.asksFor(step) && !adopts {
+			continue
+		}
+		l := s.layers(ctx, s.request.CheckRequest, report, step.Dir)
+		if adopts {
+			s.checkout.Adopt(step, releaseLine(step.Runtime, l.versions()[step.Runtime]))
+		}
+		isOwnProgram := strings.Contains(step.Argv[0], "/") && l.Own == 0 && len(l.Stack) == 1
+		if len(l.Stack) > 0 && !isOwnProgram || s.base != nil && s.base.Extends() {
 			step = step.Running(slices.Concat([]string{"prereq", string(advice.Run), "--"}, step.Argv)...)
 		}
 		s.report.Steps[i].ToType = step.FromRoot()

@@ -2,14 +2,18 @@ package engine
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"prereq/internal/advice"
 	"prereq/internal/checkout"
+	"prereq/internal/cure"
+	"prereq/internal/env"
 	"prereq/internal/fault"
 	"prereq/internal/gate"
 	"prereq/internal/install"
 	"prereq/internal/need"
+	"prereq/internal/resolve"
 )
 
 // SetupRequest asks for all that stands between a clone and a working build.
@@ -28,61 +32,110 @@ type SetupPlan struct {
 	Steps []need.Step `json:"steps"`
 	// Warning is what to know before agreeing to the steps.
 	Warning string `json:"warning,omitempty"`
-	// Fallbacks run only in place of steps that fail, and that no install cures.
+	// Environment is what the repository adds to the steps' variables, and what the user has not agreed to before.
+	Environment env.Stack `json:"environment,omitempty"`
+	// Cures were found by an earlier run, in which nobody could be asked.
+	Cures []PlannedCure `json:"cures,omitempty"`
+	// Fallbacks run only in place of steps that fail, and that nothing else cures.
 	Fallbacks []need.Step `json:"fallbacks,omitempty"`
 }
 
+// PlannedCure is a cure as a plan shows it.
+type PlannedCure struct {
+	Kind cure.Kind `json:"kind"`
+	Why  string    `json:"why"`
+	// Changes are its variables and versions.
+	Changes []string `json:"changes"`
+}
+
+// NeedsTrust reports whether the plan runs the repository's code, or changes how that is run.
+func (p SetupPlan) NeedsTrust() bool { return len(p.Steps)+len(p.Environment)+len(p.Cures) > 0 }
+
 // Asks reports whether the plan has anything to consent to.
-func (p SetupPlan) Asks() bool { return p.Plan.Asks() || len(p.Steps) > 0 }
+func (p SetupPlan) Asks() bool { return p.Plan.Asks() || p.NeedsTrust() }
 
 // SetupProposal is a setup plan that waits for its decision.
 type SetupProposal struct {
 	Plan    SetupPlan
 	request SetupRequest
-	project Project
+	session *session
 	install Proposal
+	// layers is Plan.Environment with its secrets.
+	layers env.Stack
 	// steps holds all of the project's, in order.
 	steps []need.Step
 }
 
 // PlanSetup plans a setup. It works offline and changes nothing.
 func (e Engine) PlanSetup(ctx context.Context, request SetupRequest, watcher Watcher) (SetupProposal, error) {
-	project, err := e.Project(request.Dir)
+	s, err := e.open(request.Dir)
 	if err != nil {
 		return SetupProposal{}, err
 	}
-	if !e.isProject(project) {
-		return SetupProposal{}, fault.New("Name the project's folder, or run prereq inside it.", "%s holds many projects, and is none itself", project.Root)
+	if !e.isProject(s.project) {
+		return SetupProposal{}, fault.New("Name the project's folder, or run prereq inside it.", "%s holds many projects, and is none itself", s.project.Root)
 	}
-	p := SetupProposal{request: request, project: project}
-	if p.install, err = e.PlanInstallAsking(ctx, e.withPending(request.InstallRequest, project), watcher); err != nil {
+	request.ForSetup, s.planned = true, s.memory.Pending
+	p := SetupProposal{request: request, session: s}
+	if p.install, err = s.PlanInstallAsking(ctx, withCures(request.InstallRequest, s.planned), watcher); err != nil {
 		return p, err
 	}
-	if p.install, err = e.withServers(ctx, p.install, project); err != nil {
+	if p.install, err = s.withServers(ctx, p.install, s.project); err != nil {
 		return p, err
 	}
-	p.steps, p.Plan = p.install.survey.Steps, SetupPlan{Plan: p.install.Plan, Steps: []need.Step{}}
-	effects := []any{p.Plan.Digest, request.Save}
+	p.steps, p.layers = p.install.survey.Steps, s.untrustedLayers(p.install.survey.Report)
+	p.Plan = SetupPlan{Plan: p.install.Plan, Steps: []need.Step{}, Environment: p.layers.Shown()}
 	for _, step := range p.steps {
 		if step.IsDue(request.Test) {
-			p.Plan.Steps, effects = append(p.Plan.Steps, step), append(effects, step.Dir, step.Env, step.Argv)
+			p.Plan.Steps = append(p.Plan.Steps, step)
 		}
 	}
-	if len(p.Plan.Steps) > 0 && !checkout.Open(e.Platform, project.Root).HasGit() {
+	if len(p.Plan.Steps) > 0 && !s.checkout.HasGit() {
 		p.Plan.Warning = checkout.NoGit
 	}
+	for _, c := range s.planned {
+		if c.NeedsTrust() {
+			p.Plan.Cures = append(p.Plan.Cures, PlannedCure{c.Kind, c.Why, c.Changes()})
+		}
+	}
 	p.Plan.Fallbacks = fallbacksOf(p.Plan.Steps, request.Test)
-	for _, step := range p.Plan.Fallbacks {
-		effects = append(effects, "fallback", step.Dir, step.Env, step.Argv)
+	effects := []any{p.Plan.Digest, request.Save, p.layers, p.Plan.Cures, len(p.Plan.Steps)}
+	for _, step := range slices.Concat(p.Plan.Steps, p.Plan.Fallbacks) {
+		effects = append(effects, step.Dir, step.Env, step.Argv)
 	}
 	p.Plan.Digest = gate.Digest(effects...)
 	return p, nil
 }
 
+// withCures adds the installs of the cures that wait for this plan. Otherwise a caller that can ask only once in a run would never get past them.
+func withCures(request InstallRequest, cures []cure.Cure) InstallRequest {
+	for _, c := range cures {
+		request.FetchList, request.Avoid = c.FileList, c.Avoid
+		for _, name := range slices.Sorted(maps.Values(c.Names)) {
+			if n, err := resolve.Typed(name, nil); err == nil {
+				n.OrPackage, n.Evidence = false, []need.Evidence{{Why: "a step failed for lack of it"}}
+				request.also = append(request.also, n)
+			}
+		}
+	}
+	return request
+}
+
+// fallbacksOf returns all that may run in place of a plan's steps, so that consent covers it.
+func fallbacksOf(steps []need.Step, withTests bool) (others []need.Step) {
+	seen := map[*need.Fallback]bool{}
+	for _, step := range steps {
+		if step.FallsBack() && !seen[step.Fallback] {
+			seen[step.Fallback], others = true, append(others, step.Fallback.Steps...)
+		}
+	}
+	return slices.DeleteFunc(others, func(step need.Step) bool { return !step.Kind.RunBySetup(withTests) })
+}
+
 // Action applies this very plan.
 func (p SetupProposal) Action() advice.Action {
 	action := p.request.Again.With(advice.Yes).Set(advice.Plan, p.Plan.Digest)
-	action.Dir = p.project.Dir
+	action.Dir = p.session.project.Dir
 	return action
 }
 
@@ -95,7 +148,7 @@ func (p SetupProposal) CannotAsk() install.Decision {
 func (p SetupProposal) Preview() SetupReport {
 	installs := p.install.Preview()
 	return SetupReport{
-		Schema: need.Schema, Plan: p.Plan, Results: installs.Results, Steps: beforeRunning(p.steps), Fixes: []Fix{},
+		Schema: need.Schema, Plan: p.Plan, Results: installs.Results, Steps: beforeRunning(p.steps), Fixes: []cure.Fix{},
 		Warnings: slices.Clone(installs.Warnings), NextAction: advice.Do(p.Action()), Success: !p.Plan.Asks() && installs.OK(),
 	}
 }

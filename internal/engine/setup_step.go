@@ -1,31 +1,92 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"regexp"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"prereq/internal/advice"
+	"prereq/internal/catalog"
+	"prereq/internal/cure"
 	"prereq/internal/devshell"
+	"prereq/internal/explain"
 	"prereq/internal/gate"
 	"prereq/internal/host"
 	"prereq/internal/need"
-	"prereq/internal/plain"
 )
 
-// attempt runs a step once, and returns what it printed. An error means that it could not be tried.
-func (s *setup) attempt(ctx context.Context, outcome *StepOutcome) (log string, err error) {
+// Attempt runs no step that the plan did not show, but for one that prepares a step that it did show, and must be taken again for a cure to be seen.
+func (s *setup) Attempt(ctx context.Context) (*cure.Failure, error) {
+	for ; s.next < len(s.steps) && ctx.Err() == nil; s.next++ {
+		step := s.steps[s.next]
+		if !step.IsDue(s.proposal.request.Test) {
+			continue
+		}
+		failure, err := s.take(ctx, &s.report.Steps[s.next])
+		if err != nil {
+			return nil, err
+		} else if failure == nil {
+			continue
+		}
+		if i := s.checkout.TakenByHand(s.steps, s.next); i >= 0 {
+			failure.ByHand = &s.steps[i]
+		}
+		isShown := slices.ContainsFunc(s.proposal.Plan.Steps, func(planned need.Step) bool { return planned.FallsBack() && planned.Fallback == step.Fallback })
+		if step.FallsBack() && isShown {
+			failure.Fallback = step.Fallback
+		}
+		return failure, nil
+	}
+	return nil, nil
+}
+
+// Apply goes back, after a cure, to the first step that has to see it.
+func (s *setup) Apply(ctx context.Context, failure cure.Failure, c cure.Cure) cure.Outcome {
+	outcome := s.curer.Apply(ctx, failure, c)
+	if outcome.Effect != cure.Changed || failure.Step.Argv == nil {
+		return outcome
+	}
+	if len(outcome.Installs.Results) > 0 {
+		s.base = nil
+	}
+	if c.Fallback == nil {
+		s.next = s.checkout.Rewind(s.steps, s.next)
+		s.redo(c.Redo)
+		return outcome
+	}
+	failed := s.report.Steps[s.next]
+	failed.Output, failed.Findings = cure.Excerpt(failure.Log), failure.Explained.Findings
+	s.next = slices.IndexFunc(s.steps, func(step need.Step) bool { return step.Fallback == c.Fallback })
+	s.steps, s.abandoned = c.Fallback.Replace(s.steps), append(s.abandoned, failed)
+	s.report.Steps = slices.Concat(s.report.Steps[:s.next], beforeRunning(s.steps[s.next:]))
+	return outcome
+}
+
+// redo marks the step with a command, which may be "", as still to do.
+func (s *setup) redo(command string) {
+	if i := slices.IndexFunc(s.steps, func(step need.Step) bool { return step.FromRoot() == command }); i >= 0 {
+		s.steps[i].State, s.next = need.StepTodo, min(s.next, i)
+	}
+}
+
+// take runs a step once. An error means that it could not be tried.
+func (s *setup) take(ctx context.Context, outcome *StepOutcome) (*cure.Failure, error) {
+	shell, l, err := s.shellFor(ctx, outcome.Dir)
+	if err != nil {
+		return nil, err
+	}
+	failure := &cure.Failure{Step: outcome.Step, Versions: l.versions()}
+	if failure.Log = s.lackedTool(outcome.Step, shell, l); failure.Log != "" {
+		return failure, nil
+	}
 	if s.endSteps == nil {
 		if s.endSteps, err = s.checkout.Begin(ctx); err != nil {
-			return "", err
-		}
-	}
-	if s.shell == nil {
-		if err := s.openShell(ctx); err != nil {
-			return "", err
+			return nil, err
 		}
 	}
 	kept := host.NewCapped(logLimit)
@@ -38,7 +99,8 @@ func (s *setup) attempt(ctx context.Context, outcome *StepOutcome) (log string, 
 	outcome.Attempts++
 	notify(s.watcher.Started, *outcome)
 	started := time.Now()
-	exit, err := s.checkout.Run(ctx, *s.shell, outcome.Step, io.MultiWriter(outputs...))
+	s.checkout.UseRuntime(releaseLine(outcome.Runtime, failure.Versions[outcome.Runtime]))
+	exit, err := s.checkout.Run(ctx, shell, outcome.Step, io.MultiWriter(outputs...))
 	outcome.Took, outcome.Status, outcome.State = time.Since(started), Failed, need.StepTodo
 	if err != nil || exit.Cancelled {
 		outcome.Status = NotRun
@@ -46,35 +108,67 @@ func (s *setup) attempt(ctx context.Context, outcome *StepOutcome) (log string, 
 		outcome.Status, outcome.State = Succeeded, need.StepDone
 	}
 	notify(s.watcher.Ended, *outcome)
-	return kept.String(), err
+	if failure.Log = kept.String(); outcome.Status != Failed {
+		return nil, err
+	}
+	return failure, nil
 }
 
-func (s *setup) openShell(ctx context.Context) error {
-	plan := RunPlan{Dir: s.project.Dir}
-	for _, step := range s.steps {
-		plan.Steps = append(plan.Steps, devshell.Step{Command: step.Argv[0]})
-	}
-	var err error
-	request := devshell.Request{Platform: s.engine.Platform, Root: s.project.Root, Dir: s.project.Dir, Kind: devshell.Auto}
-	if plan.Env, err = devshell.Choose(request); err != nil {
-		return err
-	}
-	shell, err := s.engine.openShell(ctx, plan, nil)
-	if err != nil {
-		return err
-	}
-	s.shell = &shell
-	for _, note := range shell.Notes {
-		if !slices.Contains(s.report.Notes, note) {
-			s.report.Notes = append(s.report.Notes, note)
+// lackedTool keeps a step from running on a copy that is known not to fit. It says so as the tool would, for the loop to explain.
+func (s *setup) lackedTool(step need.Step, shell devshell.Shell, l layered) string {
+	tool, _ := catalog.ToolForCommand(step.Argv[0])
+	for _, id := range []string{step.Runtime, tool.Base(), tool.ID} {
+		if found, unfit := l.Choice.Unfit[id]; unfit && shell.Kind != devshell.Nix {
+			return fmt.Sprintf("%s%s %s is here, which the project rules out", unfitMark, id, found)
 		}
 	}
-	return nil
+	return ""
+}
+
+// unfitMark begins the log of a step that was not run.
+const unfitMark = "prereq: not run: "
+
+// Explain names the tool that a step was not run for.
+func (s *setup) Explain(ctx context.Context, failure cure.Failure) explain.Report {
+	rest, notRun := strings.CutPrefix(failure.Log, unfitMark)
+	if !notRun {
+		return s.curer.Explain(ctx, failure)
+	}
+	id, _, _ := strings.Cut(rest, " ")
+	n := need.New(id)
+	return explain.Report{Findings: []explain.Cause{{
+		ID: id, Name: "another version of " + n.Name, Problem: explain.WrongVersion, Text: rest, Packages: []string{}, Need: n,
+		NextAction: advice.Do(advice.To(advice.Install, id)),
+	}}}
+}
+
+// shellFor returns the environment of a folder's steps, as it is now.
+func (s *setup) shellFor(ctx context.Context, dir string) (devshell.Shell, layered, error) {
+	if s.base == nil {
+		choice, err := devshell.Choose(devshell.Request{Platform: s.Platform, Root: s.project.Root, Dir: s.project.Dir, Kind: devshell.Auto})
+		if err != nil {
+			return devshell.Shell{}, layered{}, err
+		}
+		base, err := choice.Open(ctx)
+		if err != nil {
+			return devshell.Shell{}, layered{}, err
+		}
+		s.base = &base
+		for _, note := range base.Notes {
+			if !slices.Contains(s.report.Notes, note) {
+				s.report.Notes = append(s.report.Notes, note)
+			}
+		}
+	}
+	report, err := s.session.report()
+	l := s.layers(ctx, s.request.CheckRequest, report, dir)
+	return l.on(*s.base), l, err
 }
 
 // logPath is the same for each attempt at a step, so that the logs do not pile up.
 func (s *setup) logPath(step need.Step) string {
-	return s.engine.setupFile(s.project, fmt.Sprintf("%s-%s.log", step.Kind, gate.Digest(step.Dir, step.Argv)[:6]))
+	name := fmt.Sprintf("%s-%s.log", step.Kind, gate.Digest(step.Dir, step.Argv)[:6])
+	return filepath.Join(cmp.Or(s.Platform.CacheDir(), host.SpareDir()), "setup", gate.Digest(s.project.Root)[:12], name)
 }
 
 func notify[T any](listener func(T), value T) {
@@ -92,21 +186,4 @@ func (tell lastLines) Write(p []byte) (int, error) {
 		notify(tell, line)
 	}
 	return len(p), nil
-}
-
-// linesThatMatter is the end of a log, after its first error where that lies further up, as in a parallel build.
-func linesThatMatter(log string) string {
-	const errorLines, endLines, widest = 5, 7, 300
-	lines := slices.DeleteFunc(strings.Split(plain.WithoutRedraws(log), "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
-	shown := lines[max(len(lines)-errorLines-endLines, 0):]
-	isError := regexp.MustCompile(`(?i:\berror\b[: ])|\bERR!|^FAIL|undefined reference`)
-	if first := slices.IndexFunc(lines, isError.MatchString); first >= 0 && first < len(lines)-len(shown) {
-		shown = slices.Concat(lines[first:first+errorLines], []string{"…"}, lines[len(lines)-endLines:])
-	}
-	for i, line := range shown {
-		if runes := []rune(line); len(runes) > widest {
-			shown[i] = string(runes[:widest]) + "…"
-		}
-	}
-	return strings.Join(shown, "\n")
 }

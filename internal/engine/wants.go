@@ -28,6 +28,7 @@ func (e Engine) wants(ctx context.Context, request InstallRequest, project Proje
 	if err != nil {
 		return survey, nil, err
 	}
+	e.sessionOf(project).judge(survey.Steps, found.Findings)
 	var wants []install.Want
 	for i, w := range asked {
 		w.Check, w.Provider = checkFor(w.ID, slices.Concat(survey.Pending, survey.approved)), found.Findings[i].Provider
@@ -38,7 +39,7 @@ func (e Engine) wants(ctx context.Context, request InstallRequest, project Proje
 		for _, part := range parts {
 			w.Status, w.Constraints = part.Status, part.Constraints
 			w.Dir = pinFolder(project, w.Constraints, len(parts) > 1)
-			usable := part.State == need.Present && !part.Hidden()
+			usable := part.State == need.Present && (!part.Hidden() || request.ForSetup)
 			if w.Typed || !usable || len(request.Needs) > 0 {
 				wants = append(wants, w)
 			}
@@ -100,7 +101,7 @@ func (e Engine) askedByName(request InstallRequest, project Project) (survey Sur
 	}
 	for _, n := range request.Needs {
 		w := wantOf(inProjectsTerms(n, survey.Report, false))
-		w.Typed = request.vouched[n.ID]
+		w.Typed = request.vouched
 		wants = append(wants, w)
 	}
 	survey.Warnings = []need.Warning{}

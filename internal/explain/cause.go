@@ -33,7 +33,7 @@ func newAnswer(o option) *answer {
 	if o.runtime && a.need.Category == "Library" {
 		a.need.RuntimeOnly = true
 	}
-	if a.need.Exact != nil && !a.namesTheVeryThing() {
+	if a.need.Exact != nil && !a.isExact() {
 		a.need.Exact = nil
 	}
 	// A program's id is its bare name, unless the catalog has that name for something else.
@@ -55,8 +55,8 @@ func entryOfPackage(l need.Lookup) (entry need.Lookup, runtime bool) {
 	return l, false
 }
 
-// namesTheVeryThing is false for a guess, and for what is there whenever its tool or library is.
-func (a *answer) namesTheVeryThing() bool {
+// isExact is false for a guess, and for what is there whenever its tool or library is.
+func (a *answer) isExact() bool {
 	switch a.Kind {
 	case need.M4Macro:
 		return false

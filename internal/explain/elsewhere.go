@@ -32,28 +32,28 @@ func (t *transcript) folderOfCopy(name string) string {
 
 // searchPathAdvice is for a file that is on the machine but not where it was looked for. A package would be a second copy.
 // The advice is zero when the log has no sign of that.
-func (t *transcript) searchPathAdvice(asked request) advice.Advice {
+func (t *transcript) searchPathAdvice(asked request) (instead advice.Advice, variable, folder string) {
 	first := asked.options[0]
 	if first.certainty != named || asked.wanted != "" {
-		return advice.Advice{}
+		return advice.Advice{}, "", ""
 	}
 	if first.Kind == need.Module {
 		if folder := t.folderOfCopy(first.Name + ".pc"); folder != "" {
-			return advice.New("%s.pc is in %s, where pkg-config does not look. Add that folder to PKG_CONFIG_PATH.", first.Name, folder)
+			return advice.New("%s.pc is in %s, where pkg-config does not look. Add that folder to PKG_CONFIG_PATH.", first.Name, folder), "PKG_CONFIG_PATH", folder
 		}
 	}
 	if first.Kind != need.SharedObject || !first.runtime {
-		return advice.Advice{}
+		return advice.Advice{}, "", ""
 	}
 	switch folder := t.folderOfCopy(first.Name); {
 	case strings.HasPrefix(folder, "/usr/local/lib"):
-		return advice.New("%s is in %s, but the loader does not know that. Run ldconfig as root, or add that folder to LD_LIBRARY_PATH.", first.Name, folder)
+		return advice.New("%s is in %s, but the loader does not know that. Run ldconfig as root, or add that folder to LD_LIBRARY_PATH.", first.Name, folder), "LD_LIBRARY_PATH", folder
 	case folder != "":
-		return advice.New("%s is in %s, where the loader does not look. Add that folder to LD_LIBRARY_PATH.", first.Name, folder)
+		return advice.New("%s is in %s, where the loader does not look. Add that folder to LD_LIBRARY_PATH.", first.Name, folder), "LD_LIBRARY_PATH", folder
 	case isOwnLibrary(first.Name, asked.text):
-		return advice.New("%s is the program's own library, so it was most likely installed with it. Run ldconfig as root, or add its folder to LD_LIBRARY_PATH.", first.Name)
+		return advice.New("%s is the program's own library, so it was most likely installed with it. Run ldconfig as root, or add its folder to LD_LIBRARY_PATH.", first.Name), "", ""
 	}
-	return advice.Advice{}
+	return advice.Advice{}, "", ""
 }
 
 var loadingProgram = lazily(`([\w+./-]+): error while loading shared libraries`)

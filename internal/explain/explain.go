@@ -25,6 +25,8 @@ type Report struct {
 	Unmatched []Unmatched `json:"unmatched"`
 	// NextAction says what would make the explanation better, or what to do where no package would help.
 	NextAction advice.Advice `json:"next_action,omitzero"`
+	// SearchFolders holds, by variable, a folder that the log shows to have what was not found.
+	SearchFolders map[string]string `json:"-"`
 	// PartlyRead is true for a log with so many different messages that its middle was passed over.
 	PartlyRead bool `json:"partly_read,omitempty"`
 	// ListWouldHelp is true when the same log may give more findings once the index's file list is downloaded.

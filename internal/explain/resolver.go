@@ -34,6 +34,7 @@ func (r *resolver) report(ctx context.Context, requests []request) Report {
 	requests = slices.DeleteFunc(requests, r.isExcused)
 	r.ask(ctx, requests)
 	report := Report{Schema: need.Schema, Findings: []Cause{}, Index: r.state, Unmatched: []Unmatched{}, PartlyRead: r.log.partlyRead}
+	report.SearchFolders = map[string]string{}
 	for _, fallback := range []bool{false, true} {
 		if len(report.Findings) > 0 {
 			break
@@ -48,7 +49,10 @@ func (r *resolver) report(ctx context.Context, requests []request) Report {
 }
 
 func (r *resolver) add(report *Report, asked request) {
-	if instead := r.log.searchPathAdvice(asked); !instead.IsZero() {
+	if instead, variable, folder := r.log.searchPathAdvice(asked); !instead.IsZero() {
+		if folder != "" {
+			report.SearchFolders[variable] = folder
+		}
 		report.NextAction = report.NextAction.Or(instead)
 		return
 	}

@@ -153,6 +153,7 @@ func FuzzTracer(f *testing.F) {
 	for _, seed := range []string{"true", "cd bin && . ./lib.sh", `env X=1 sh -c "sh o*.sh $(cat list)"`, "eval $X <ok.sh >>log", "f() { f; }; f"} {
 		f.Add(seed, seed)
 	}
+	f.Add("true", "")
 	project := f.TempDir()
 	f.Fuzz(func(t *testing.T, command, script string) {
 		if err := os.WriteFile(filepath.Join(project, "ok.sh"), []byte(script), 0o755); err != nil {
@@ -160,7 +161,7 @@ func FuzzTracer(f *testing.F) {
 		}
 		n := need.Need{ID: "x", Declared: &need.Declaration{Check: "sh ok.sh\n" + command}}
 		check := NewCheck(project, n)
-		if !check.Same(NewCheck(project, n)) || check.Untraced == "" && check.Files["ok.sh"] == "" {
+		if !check.Same(NewCheck(project, n)) || check.Untraced == "" && (check.Files["ok.sh"] == "") != (script == "") {
 			t.Fatalf("%+v", check)
 		}
 	})

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,7 +13,11 @@ import (
 
 // Pin sets one tool's version under [tools] in a TOML file, and keeps every other byte.
 // Unlike an Edit it applies to the file as it then is, so that several items of a plan can share the file.
-type Pin struct{ Path, Tool, Version string }
+type Pin struct {
+	Path, Tool, Version string
+	// Table takes the place of tools, for an entry of another kind.
+	Table string `json:",omitempty"`
+}
 
 // Edit returns the change to the file as it is now.
 func (p Pin) Edit() (Edit, error) {
@@ -31,7 +36,7 @@ func (p Pin) Edit() (Edit, error) {
 		change.OldHash = Hash(old)
 	}
 	var err error
-	if change.Content, err = edit.SetVersion(old, "tools", p.Tool, p.Version); err != nil {
+	if change.Content, err = edit.SetVersion(old, cmp.Or(p.Table, "tools"), p.Tool, p.Version); err != nil {
 		return Edit{}, fmt.Errorf("%s: %w", p.Path, err)
 	}
 	return change, nil

@@ -29,19 +29,20 @@ const (
 type adviser struct {
 	engine.Engine
 	event
+	// slowShell is true when the login shell has not answered in time.
+	slowShell bool
 }
 
 func (a adviser) atStart(ctx context.Context) string {
+	a.Engine = a.ScanningOnce(a.dir)
 	checked, ok := a.check(ctx)
 	if !ok {
 		return ""
 	}
-	var missing, hidden, left []string
+	var missing, left []string
 	for _, f := range checked.Needs {
-		if f.Essential() && f.Lacking() {
+		if f.Essential() && f.Missing() {
 			missing = append(missing, f.ID)
-		} else if f.Essential() && f.Hidden() {
-			hidden = append(hidden, f.ID)
 		}
 	}
 	for _, step := range checked.StepsToDo() {
@@ -57,8 +58,8 @@ func (a adviser) atStart(ctx context.Context) string {
 	if len(said) > 0 {
 		said[len(said)-1] += consent
 	}
-	if len(hidden) > 0 && !a.putOnPath(ctx) {
-		said = append(said, "Some tools are installed but not on PATH. Run commands with: prereq run -- COMMAND")
+	if !a.handOver(ctx) {
+		said = append(said, "Your shell lacks a part of the project's environment. Run commands with: prereq run -- COMMAND")
 	}
 	if len(said) == 0 || !a.isNew("start") {
 		return ""
@@ -67,7 +68,7 @@ func (a adviser) atStart(ctx context.Context) string {
 }
 
 // check gives the login shell half of the time, and then does without it.
-func (a adviser) check(ctx context.Context) (need.Checked, bool) {
+func (a *adviser) check(ctx context.Context) (need.Checked, bool) {
 	request := engine.CheckRequest{Selection: engine.Selection{Dir: a.dir, Set: need.Run}, SpareEngine: true}
 	if !a.IsProjectAt(a.dir) {
 		return need.Checked{}, false
@@ -76,22 +77,27 @@ func (a adviser) check(ctx context.Context) (need.Checked, bool) {
 	defer cancel()
 	checked, err := a.Check(first, request)
 	if request.NoShell = true; first.Err() != nil {
+		a.slowShell = true
 		checked, err = a.Check(ctx, request)
 	}
 	return checked, err == nil
 }
 
-// putOnPath uses the file whose lines Claude Code runs before each later command.
-func (a adviser) putOnPath(ctx context.Context) bool {
+// handOver reports whether the agent's commands get the project's environment. It uses the file whose lines Claude Code runs before each.
+func (a adviser) handOver(ctx context.Context) bool {
+	env, err := a.Env(ctx, engine.CheckRequest{Selection: engine.Selection{Dir: a.dir, Set: need.Run}, NoShell: a.slowShell})
+	if err != nil || len(env.Layers) == 0 {
+		return true
+	}
+	var lines string
+	if len(env.Added) > 0 {
+		lines = "export PATH=" + plain.Word(strings.Join(env.Added, ":")) + ":\"$PATH\"\n"
+	}
+	for _, name := range env.Names() {
+		lines += "export " + name + "=" + plain.Word(env.Variables[name]) + "\n"
+	}
 	file := a.Platform.Getenv("CLAUDE_ENV_FILE")
-	if !filepath.IsAbs(file) {
-		return false
-	}
-	env, err := a.Env(ctx, engine.CheckRequest{Selection: engine.Selection{Dir: a.dir, Set: need.Run}})
-	if err != nil || len(env.Added) == 0 {
-		return false
-	}
-	return host.Append(file, "export PATH="+plain.Word(strings.Join(env.Added, ":"))+":\"$PATH\"\n") == nil
+	return filepath.IsAbs(file) && host.Append(file, lines) == nil && len(env.Withheld) == 0
 }
 
 func (a adviser) afterFailure(ctx context.Context) string {

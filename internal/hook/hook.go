@@ -46,7 +46,7 @@ func answer(ctx context.Context, e engine.Engine, agent string, input io.Reader)
 	if err != nil || !ok {
 		return nil
 	}
-	adviser, said := adviser{e, happened}, ""
+	adviser, said := adviser{Engine: e, event: happened}, ""
 	if happened.isStart {
 		said = adviser.atStart(ctx)
 	} else if happened.mayHaveFailed() {

@@ -120,5 +120,20 @@ func Writable(path string) error {
 // Remove deletes a file or an empty folder.
 func Remove(path string) error { return os.Remove(path) }
 
+// Link makes path a symbolic link to target, in one step.
+func Link(target, path string) error {
+	if old, err := os.Readlink(path); err == nil && old == target {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	draft := filepath.Join(filepath.Dir(path), "."+rand.Text()[:10])
+	if err := os.Symlink(target, draft); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
+}
+
 // Rename moves a file.
 func Rename(from, to string) error { return os.Rename(from, to) }

@@ -93,3 +93,9 @@ func Within(path, dir string) bool {
 func (p Platform) LookPathOr(name, project string, usualDirs ...string) (string, bool) {
 	return p.WithPath(append(p.PathDirs(), usualDirs...)).LookPath(name, project)
 }
+
+// Exists reports whether a path leads to a file or a folder.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"prereq/internal/advice"
-	"prereq/internal/catalog"
 	"prereq/internal/gate"
 	"prereq/internal/host"
 	"prereq/internal/need"
@@ -38,16 +37,16 @@ func Apply(ctx context.Context, setting Setting, plan Plan, decision Decision, i
 	}
 	for _, item := range plan.Items {
 		if decision.Instead != nil {
-			a.report.Results = append(a.report.Results, decision.unasked(item.want, item.Classification))
-		} else if a.stillMissing(ctx, item.want, item.Classification) {
+			a.report.Results = append(a.report.Results, decision.unasked(item.want))
+		} else if a.stillMissing(ctx, item.want) {
 			a.record(a.install(ctx, item))
 		}
 	}
-	for _, r := range plan.awaiting {
+	for _, o := range plan.awaiting {
 		if decision.Instead != nil {
-			a.report.Results = append(a.report.Results, decision.unasked(r.want, r.class))
-		} else if a.stillMissing(ctx, r.want, r.class) {
-			a.report.Results = append(a.report.Results, *r.settled)
+			a.report.Results = append(a.report.Results, decision.unasked(o.Want))
+		} else if a.stillMissing(ctx, o.Want) {
+			a.report.Results = append(a.report.Results, *o.Settled)
 		}
 	}
 	if a.unlock != nil {
@@ -66,7 +65,7 @@ func (a *applier) record(result Result) {
 }
 
 // stillMissing runs a want's pending check. When that settles the want, it records how.
-func (a *applier) stillMissing(ctx context.Context, w Want, class catalog.Class) bool {
+func (a *applier) stillMissing(ctx context.Context, w Want) bool {
 	if w.State != need.Unverified {
 		return true
 	}
@@ -78,21 +77,21 @@ func (a *applier) stillMissing(ctx context.Context, w Want, class catalog.Class)
 	case found.State == need.Unverified:
 		a.report.Unverified = append(a.report.Unverified, w.ID)
 		if w.Typed {
-			result := newResult(w, class, Cancelled, found.NextAction)
+			result := w.Result(Cancelled, found.NextAction)
 			result.Reason = NeedsTrust
 			a.report.Results = append(a.report.Results, result)
 		}
 	case found.Installable():
 		return true
 	default:
-		a.report.Results = append(a.report.Results, alreadyThere(w, class, found))
+		a.report.Results = append(a.report.Results, alreadyThere(w, found))
 	}
 	return false
 }
 
 func (a *applier) install(ctx context.Context, item Item) Result {
 	again := a.again(item)
-	result := newResult(item.want, item.Classification, Cancelled, advice.Advice{})
+	result := item.want.Result(Cancelled, advice.Advice{})
 	option, accepted := a.decision.option(item)
 	switch {
 	case !accepted:
@@ -113,16 +112,20 @@ func (a *applier) install(ctx context.Context, item Item) Result {
 		result.NextAction = advice.New("Another prereq is installing. Let it finish, then run: %s", again)
 		return result
 	} else if err != nil {
-		return a.diagnose(result, option, gate.Outcome{Failed: option.steps[0], Err: err, Exit: host.Exit{Cancelled: ctx.Err() != nil}}, again)
+		return a.diagnose(result, option, gate.Outcome{Failed: option.Steps[0], Err: err, Exit: host.Exit{Cancelled: ctx.Err() != nil}}, again)
 	}
-	a.runner.Platform = a.withPinnedTools(ctx, a.runner.Platform, option, item.want.Dir)
-	outcome := a.run(ctx, option.steps)
+	if option.Prepare != nil {
+		a.runner.Platform = option.Prepare(ctx, a.runner.Platform)
+	}
+	outcome := a.run(ctx, option.Steps)
 	result.Attempted = outcome.Attempted
 	switch {
 	case item.job != nil:
 		return a.finish(ctx, item.job, result, option, outcome)
-	case option.Manager == NixOSConfig:
-		return a.nixOSResult(result, option, outcome, again)
+	case option.Finish != nil && outcome.Failed != nil:
+		return option.Finish(a.diagnose(result, option, outcome, again), outcome, again)
+	case option.Finish != nil:
+		return option.Finish(result, outcome, again)
 	case outcome.Failed != nil:
 		return a.diagnose(result, option, outcome, again)
 	case item.isChore:
@@ -142,7 +145,7 @@ func (a *applier) lock(ctx context.Context) error {
 
 // run takes the steps one at a time, since on Windows each may install a program that this process's PATH lacks.
 func (a *applier) run(ctx context.Context, steps []*gate.Step) gate.Outcome {
-	system, _ := a.open(a.SystemManager())
+	system := a.NewIndex()
 	for i, step := range steps {
 		if step.Command == nil || step.Command.Argv[0] != system.Program {
 			continue
@@ -164,13 +167,18 @@ func (a *applier) reach(dirs []string) {
 
 func (a *applier) verify(ctx context.Context, result Result, w Want, option Option) Result {
 	result.Scope = option.Scope
-	a.reach(a.miseBinDirs(ctx, option))
+	if option.Dirs != nil {
+		a.reach(option.Dirs(ctx))
+	}
 	found := a.inspect(ctx, w, a.dirs)
 	result.NextAction = nothingToDo()
 	result = result.with(found)
 	if found.State == need.Present || found.Reason == need.NotReady {
-		result.Status = map[Scope]Status{Local: InstalledLocal, Global: InstalledGlobal, System: InstalledSystem}[option.Scope]
-		a.report.Note = cmp.Or(a.report.Note, a.keepingNote(option))
+		result.Status = map[Scope]Status{Local: InstalledLocal, Global: InstalledGlobal, System: InstalledSystem, Private: InstalledPrivate}[option.Scope]
+		a.report.Note = cmp.Or(a.report.Note, option.Note)
+		if option.Scope == Private && found.Hidden() {
+			result.NextAction = nothingToDo()
+		}
 		return result
 	}
 	result.Status = VerificationFailed

@@ -12,34 +12,32 @@ import (
 
 const mostCandidates = 5
 
-// mappingAdvice says how to find a package's name and hand it to prereq.
-func (s Setting) mappingAdvice(via Manager, id string) advice.Advice {
-	name := need.BareName(id)
-	proof := id
+// SearchAdvice says how to find a package's name with a command, and hand it to prereq.
+func SearchAdvice(command, id string, class catalog.Class) advice.Advice {
+	name, proof := need.BareName(id), id
 	if tool, _ := catalog.FindTool(name); len(tool.Executables) > 0 && need.ParseLookup(id).Kind == need.Program {
 		proof = tool.Executables[0]
 	} else if !need.ValidName(id) {
 		proof = name
 	}
-	named := func(placeholder string, class catalog.Class) advice.Action {
-		return advice.To(advice.Install, placeholder).Set(advice.As, string(class)).Set(advice.Bin, proof)
-	}
-	if m, ok := s.open(via); ok {
-		return advice.New("%sFind the package with `%s %s`, then run: %s", strings.TrimLeft(m.MoreSources()+" ", " "), m.Search, name, named("PACKAGE", catalog.System))
-	}
-	switch via {
-	case NoManager:
-		return advice.New("No package manager was found, so get it by hand.")
-	case NPM, PNPM:
-		return advice.New("Find the package with `%s search %s`, and correct the install hint.", via, name)
-	case NixOSConfig:
-		return advice.New("Find the package with `nix search nixpkgs %s`, then run: %s", name, named("PACKAGE", catalog.System))
-	}
-	return advice.New("Find the tool with `mise search %s`, then run: %s", name, named("TOOL", catalog.CLI))
+	return advice.New("Find the package with `%s %s`, then run: %s", command, name,
+		advice.To(advice.Install, "PACKAGE").Set(advice.As, string(class)).Set(advice.Bin, proof))
 }
 
-// namesElsewhere are what other managers call a thing, as leads for a search.
-func namesElsewhere(id string) []string {
+// SystemSearch is SearchAdvice for the system's packages.
+func (s Setting) SystemSearch(id string) advice.Advice {
+	switch system := s.NewIndex(); system.Source {
+	case NoManager:
+		return advice.New("No package manager was found, so get it by hand.")
+	case NixOSConfig:
+		return SearchAdvice("nix search nixpkgs", id, catalog.System)
+	default:
+		return advice.New("%s%s", strings.TrimLeft(system.MoreSources()+" ", " "), SearchAdvice(system.Search, id, catalog.System))
+	}
+}
+
+// NamesElsewhere are what other managers call a thing, as leads for a search.
+func NamesElsewhere(id string) []string {
 	tool, _ := catalog.FindTool(id)
 	if asked := need.ParseLookup(id); asked.Kind == need.Module {
 		library, _ := catalog.FindLibrary(asked.Name)
@@ -57,8 +55,8 @@ func firstNames(packages catalog.Packages) []string {
 	return slices.Compact(names)
 }
 
-// similarNames are the catalog's ids that name might be a slip for, or one of whose packages it is.
-func similarNames(id string) []string {
+// SimilarNames are the catalog's ids that name might be a slip for, or one of whose packages it is.
+func SimilarNames(id string) []string {
 	name := strings.ToLower(need.BareName(id))
 	distances := map[string]int{}
 	consider := func(candidate string, aliases []string, packages catalog.Packages) {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"prereq/internal/catalog"
-	"prereq/internal/need"
 )
 
 // A chore is an item that gets no tool: it puts the package manager in a state to get the others.
@@ -20,31 +19,32 @@ var choreQuestions = map[string]string{FileListID: "Download the file list?", re
 
 // addRepair finishes a transaction that was interrupted. Until then the manager installs nothing, and a package's files prove nothing.
 func (p *planner) addRepair() {
-	concerned := slices.ContainsFunc(p.routes, func(r route) bool { return r.manager == p.system || r.class == catalog.System })
-	if step := p.packages().Repair(); step != nil && concerned {
+	concerned := slices.ContainsFunc(p.offers, func(o Offer) bool {
+		return o.Manager == p.Index.Source || o.Class == catalog.System && o.Settled != nil
+	})
+	if step := p.Index.Repair(); step != nil && concerned {
 		p.addChore(repairID, "Package database", "finish an install that was interrupted",
-			fmt.Sprintf("%s installs nothing until then", p.system), newOption(System, p.system, step))
+			fmt.Sprintf("%s installs nothing until then", p.Index.Source), NewOption(System, p.Index.Source, step))
 	}
 }
 
 // addFileList downloads the list of the files in each package, for the wants that wait for it.
 func (p *planner) addFileList(ctx context.Context, why string) {
-	fetch := p.packages().Fetch(ctx)
+	fetch := p.Index.Fetch(ctx)
 	if len(fetch.Steps) == 0 {
 		return
 	}
-	description := fmt.Sprintf("tells which %s package has a file", p.system)
+	description := fmt.Sprintf("tells which %s package has a file", p.Index.Source)
 	if fetch.Bytes > 0 {
 		description += fmt.Sprintf(" (a download of %d MB)", max(fetch.Bytes/1e6, 1))
 	}
-	p.addChore(FileListID, "File list", description, why, newOption(System, p.system, fetch.Steps...))
+	p.addChore(FileListID, "File list", description, why, NewOption(System, p.Index.Source, fetch.Steps...))
 }
 
 func (p *planner) addChore(id, name, description, why string, option Option) {
-	want := Want{Finding: need.Finding{Need: need.Need{ID: id, Name: name}}}
 	p.plan.Items = append(p.plan.Items, Item{
 		ID: id, Name: name, Classification: catalog.System, Description: description, WhyNeeded: why,
-		Notes: []string{}, Packages: []string{}, Options: []Option{option}, Group: p.nextGroup(), want: want, isChore: true,
+		Notes: []string{}, Packages: []string{}, Options: []Option{option}, Group: p.nextGroup(), want: bareWant(id, name), isChore: true,
 	})
 }
 

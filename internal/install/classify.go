@@ -10,58 +10,69 @@ import (
 	"prereq/internal/resolve"
 )
 
-// classify fills in what is known about a want: from the catalog, mise's registry, the user, and the machine's index.
-func (p *planner) classify(ctx context.Context, w Want, supply resolve.Supply) route {
-	r := route{want: w, class: Unclassified}
+// classify fills in what is known about a want: from the catalog, a provider's registry, the user, and the machine's index.
+func (p *planner) classify(ctx context.Context, w Want, supply resolve.Supply) Want {
+	w.Class = Unclassified
 	supplied := w.supplied()
 	asked := need.ParseLookup(supplied.ID)
 	if !asked.Valid() { // a catalog's id may end in "-", which apt reads as a removal
-		return r
+		return w
 	}
-	r.supply = supply
+	w.Supply = supply
 	if picked := p.Picks[w.ID]; slices.Contains(supply.Candidates, picked) {
-		r.supply = resolve.Supply{Packages: []string{picked}, Confirmed: true}
+		w.Supply = resolve.Supply{Packages: []string{picked}, Confirmed: true}
 	}
 	said := cmp.Or(p.Classes[w.ID], p.As)
 	tool, isTool := catalog.FindTool(supplied.ID)
 	switch {
 	case isTool:
-		r.class, r.tool = cmp.Or(said, tool.Class), tool
+		w.Class, w.Tool = cmp.Or(said, tool.Class), tool
 	case asked.Kind != need.Program:
-		r.class, r.tool = catalog.System, catalog.Tool{Purpose: need.Purpose(supplied.ID), Home: need.HomePage(supplied.ID)}
-		r.unvouched = asked.Kind == need.Package || asked.Kind == need.Executable
+		w.Class, w.Tool = catalog.System, catalog.Tool{Purpose: need.Purpose(supplied.ID), Home: need.HomePage(supplied.ID)}
+		w.Unvouched = asked.Kind == need.Package || asked.Kind == need.Executable
 	case said == catalog.System:
-		r.class, r.supply, r.unvouched = said, resolve.Supply{Packages: []string{asked.Name}}, true
+		w.Class, w.Supply, w.Unvouched = said, resolve.Supply{Packages: []string{asked.Name}}, true
 	default:
-		r = p.classifyProgram(ctx, r, asked.Name, said)
+		w = p.classifyProgram(ctx, w, asked.Name, said)
 	}
-	return r
+	return w
 }
 
 // classifyProgram is for a bare name outside the catalog.
-func (p *planner) classifyProgram(ctx context.Context, r route, name string, said catalog.Class) route {
-	if tool, ok := p.fromMiseRegistry(ctx, name); ok {
-		r.class, r.tool, r.supply = catalog.CLI, tool, resolve.Supply{}
-		return r
+func (p *planner) classifyProgram(ctx context.Context, w Want, name string, said catalog.Class) Want {
+	if tool, ok := p.lookup(ctx, name); ok {
+		w.Class, w.Tool, w.Supply = catalog.CLI, tool, resolve.Supply{}
+		return w
 	}
-	r.unvouched = true
+	w.Unvouched = true
 	switch {
 	case said == catalog.CLI:
-		r.class, r.tool.Mise, r.supply = said, name, resolve.Supply{}
-	case r.want.Typed && slices.Contains(r.supply.Candidates, name):
-		r.class, r.supply = catalog.System, resolve.Supply{Packages: []string{name}, Confirmed: true}
-	case len(r.supply.Packages)+len(r.supply.Candidates) > 0:
-		r.class = catalog.System
-	case r.want.OrPackage && p.isPackage(ctx, name):
-		r.class, r.supply = catalog.System, resolve.Supply{Packages: []string{name}}
+		w.Class, w.Tool.Mise, w.Supply = said, name, resolve.Supply{}
+	case w.Typed && slices.Contains(w.Supply.Candidates, name):
+		w.Class, w.Supply = catalog.System, resolve.Supply{Packages: []string{name}, Confirmed: true}
+	case len(w.Supply.Packages)+len(w.Supply.Candidates) > 0:
+		w.Class = catalog.System
+	case w.OrPackage && p.isPackage(ctx, name):
+		w.Class, w.Supply = catalog.System, resolve.Supply{Packages: []string{name}}
 	}
-	return r
+	return w
 }
 
 // isPackage asks the index, and where there is none to ask, the catalog.
 func (p *planner) isPackage(ctx context.Context, name string) bool {
-	if offered := p.offer(ctx, name); offered.Answered {
+	if offered := p.Index.Offer(ctx, name); offered.Answered {
 		return offered.Exists
 	}
-	return len(catalog.LibrariesForPackage(namesOf(p.system), name))+len(catalog.ToolsForPackage(namesOf(p.system), name)) > 0
+	return len(catalog.LibrariesForPackage(NamesOf(p.Index.Source), name))+len(catalog.ToolsForPackage(NamesOf(p.Index.Source), name)) > 0
+}
+
+func (p *planner) lookup(ctx context.Context, name string) (catalog.Tool, bool) {
+	for _, provider := range p.Providers {
+		if registry, ok := provider.(Registry); ok {
+			if tool, known := registry.Lookup(ctx, name); known {
+				return tool, true
+			}
+		}
+	}
+	return catalog.Tool{}, false
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"prereq/internal/advice"
-	"prereq/internal/catalog"
 	"prereq/internal/gate"
 )
 
@@ -51,8 +50,8 @@ func (p Plan) ChecksFor(decision Decision) []gate.Check {
 	})
 }
 
-func (d Decision) unasked(w Want, class catalog.Class) Result {
-	result := newResult(w, class, Cancelled, advice.New("Nobody could be asked. Once the user agrees to this plan, run: %s", *d.Instead))
+func (d Decision) unasked(w Want) Result {
+	result := w.Result(Cancelled, advice.New("Nobody could be asked. Once the user agrees to this plan, run: %s", *d.Instead))
 	result.Reason = CannotAsk
 	return result
 }

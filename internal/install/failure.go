@@ -21,21 +21,6 @@ const (
 	outputLines    = 15
 )
 
-func signsOf(name Manager) manager.Signs {
-	switch name {
-	case Mise:
-		return manager.Signs{Unreachable: `(?m)^mise ERROR .*error sending request`, Unknown: `(\S+) not found in mise tool registry|package not found: (\S+)`}
-	case NPM, PNPM:
-		return manager.Signs{
-			Denied:      `has no write access`,
-			Unreachable: `ENOTFOUND|ECONNREFUSED|EAI_AGAIN|ETIMEDOUT|ENETUNREACH`,
-			Unknown:     `E404|ERR_PNPM_FETCH_404`,
-		}
-	}
-	m, _ := manager.Named(name)
-	return m.Signs
-}
-
 func shows(pattern, output string) bool {
 	return pattern != "" && regexp.MustCompile(pattern).MatchString(output)
 }
@@ -62,8 +47,7 @@ func (s Setting) diagnose(result Result, option Option, outcome gate.Outcome, ag
 	result.Output = tail(output)
 	// sudo also warns, and goes on, when the machine's own name does not resolve.
 	output = regexp.MustCompile(`(?m)^sudo: unable to resolve host.*`).ReplaceAllString(output, "")
-	manager := managerOf(outcome.Failed, option)
-	signs := signsOf(manager)
+	manager, signs := managerOf(outcome.Failed, option)
 	unknown := shows(signs.Unknown, output)
 	// With a dead repository, some managers end on their "no such package".
 	unreachable := shows(signs.Unreachable, output)
@@ -89,7 +73,7 @@ func (s Setting) diagnose(result Result, option Option, outcome gate.Outcome, ag
 	case errors.Is(outcome.Err, fs.ErrPermission) || shows(signs.Denied, output) || shows(deniedAnywhere, output):
 		result.Status, result.NextAction = PermissionDenied, deniedAdvice(option, outcome.Failed, again)
 	case unknown && manager == option.Manager:
-		return s.diagnoseUnknown(result, option, output, again)
+		return s.diagnoseUnknown(result, option, captured(signs.Unknown, output), output, again)
 	case outcome.Exit.TimedOut:
 		result.Status, result.NextAction = Failed, advice.New("It did not end in time. To see why, run it yourself: %s", outcome.Failed)
 	default:
@@ -98,14 +82,14 @@ func (s Setting) diagnose(result Result, option Option, outcome gate.Outcome, ag
 	return result
 }
 
-// managerOf tells the package manager that gets mise from mise itself.
-func managerOf(step *gate.Step, option Option) Manager {
+// managerOf tells a system's manager that gets a provider from that provider itself.
+func managerOf(step *gate.Step, option Option) (Manager, manager.Signs) {
 	for _, m := range manager.All() {
 		if step.Command != nil && step.Command.Argv[0] == m.Program {
-			return m.Name
+			return m.Name, m.Signs
 		}
 	}
-	return option.Manager
+	return option.Manager, option.Signs
 }
 
 func deniedAdvice(option Option, failed *gate.Step, again advice.Action) advice.Advice {
@@ -113,7 +97,7 @@ func deniedAdvice(option Option, failed *gate.Step, again advice.Action) advice.
 		return advice.New("Run this as the user who owns what the output names, or make that writable: %s", again)
 	}
 	var commands []string
-	for _, step := range option.steps {
+	for _, step := range option.Steps {
 		if step.Command != nil && step.Command.Sudo {
 			commands = append(commands, plain.Command(step.Command.Argv...))
 		}
@@ -122,8 +106,7 @@ func deniedAdvice(option Option, failed *gate.Step, again advice.Action) advice.
 }
 
 // diagnoseUnknown blames only the names that the manager refused: the others fell with their transaction.
-func (s Setting) diagnoseUnknown(result Result, option Option, output string, again advice.Action) Result {
-	refused := captured(signsOf(option.Manager).Unknown, output)
+func (s Setting) diagnoseUnknown(result Result, option Option, refused []string, output string, again advice.Action) Result {
 	own := slices.ContainsFunc(option.packages, func(name string) bool { return slices.Contains(refused, name) })
 	if option.Scope == System && len(refused) > 0 && !own {
 		result.Status = Failed
@@ -131,8 +114,12 @@ func (s Setting) diagnoseUnknown(result Result, option Option, output string, ag
 		return result
 	}
 	result.Status = NeedsMapping
-	result.Candidates = append(suggestionsIn(output), similarNames(result.ID)...)
-	result.NextAction = advice.New("%s has no %s. %s", option.Manager, strings.Join(option.packages, " or "), s.mappingAdvice(option.Manager, result.ID))
+	search := s.SystemSearch(result.ID)
+	if option.Search != nil {
+		search = option.Search(result.ID)
+	}
+	result.Candidates = append(suggestionsIn(output), SimilarNames(result.ID)...)
+	result.NextAction = advice.New("%s has no %s. %s", option.Manager, strings.Join(option.packages, " or "), search)
 	if option.Manager == catalog.Pacman {
 		result.NextAction = advice.New("%s (if its database is old, run `%s`)", result.NextAction, again.With(advice.Refresh))
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	packages "prereq/internal/manager"
+
 	"prereq/internal/advice"
 	"prereq/internal/catalog"
 	"prereq/internal/gate"
@@ -13,10 +15,10 @@ import (
 )
 
 func diagnosed(manager Manager, name, output string) Result {
-	m, _ := Setting{}.open(manager)
-	option := newOption(System, manager, m.Install(context.Background(), []string{name})...)
+	m, _ := packages.Open(manager, packages.Machine{})
+	option := NewOption(System, manager, m.Install(context.Background(), []string{name})...)
 	option.packages = []string{name}
-	return Setting{}.diagnose(Result{ID: name}, option, gate.Outcome{Failed: option.steps[0], Output: output, Exit: host.Exit{Code: 1}}, advice.To(advice.Install))
+	return Setting{Preferences: Preferences{Manager: manager}}.diagnose(Result{ID: name}, option, gate.Outcome{Failed: option.Steps[0], Output: output, Exit: host.Exit{Code: 1}}, advice.To(advice.Install))
 }
 
 // Homebrew cannot be installed where the tests run, so these are transcripts of the real program.

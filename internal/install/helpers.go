@@ -1,14 +1,8 @@
 package install
 
 import (
-	"os"
 	"regexp"
 )
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
 
 // firstGroup returns what the first group of a multi-line pattern matches, or "".
 func firstGroup(pattern, text string) string {

@@ -33,11 +33,11 @@ type Job struct {
 func PlanJobs(root string, jobs []Job, settled []Result) Plan {
 	plan := Plan{Items: []Item{}, Checks: []gate.Check{}, Settled: settled}
 	for i, job := range jobs {
-		item, option := job.Item, newOption(job.Scope, job.Manager, job.Steps...)
+		item, option := job.Item, NewOption(job.Scope, job.Manager, job.Steps...)
 		option.Dir, option.packages = job.Dir, item.Packages
 		item.Options, item.Group, item.Classification, item.job = []Option{option}, i, catalog.System, &job
 		item.Notes, item.Packages = append([]string{}, item.Notes...), append([]string{}, item.Packages...)
-		item.want.Need = need.Need{ID: item.ID, Name: item.Name}
+		item.want = bareWant(item.ID, item.Name)
 		plan.Items = append(plan.Items, item)
 	}
 	plan.Digest = plan.digest(root)
@@ -46,9 +46,12 @@ func PlanJobs(root string, jobs []Job, settled []Result) Plan {
 
 // Settle returns the result of a job that takes no step.
 func Settle(id, name string, status Status, nextAction advice.Advice) Result {
-	var w Want
-	w.Need = need.Need{ID: id, Name: name}
-	return newResult(w, catalog.System, status, nextAction.Or(nothingToDo()))
+	return bareWant(id, name).Result(status, nextAction.Or(nothingToDo()))
+}
+
+// bareWant stands for an item that is no need.
+func bareWant(id, name string) Want {
+	return Want{Finding: need.Finding{Need: need.Need{ID: id, Name: name}}, Class: catalog.System}
 }
 
 // Join returns one plan, in which the later one's items run after this one's.

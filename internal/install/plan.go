@@ -1,10 +1,14 @@
 package install
 
 import (
+	"context"
 	"slices"
 
+	"prereq/internal/advice"
 	"prereq/internal/catalog"
 	"prereq/internal/gate"
+	"prereq/internal/host"
+	"prereq/internal/manager"
 )
 
 // Scope says whom an install is for.
@@ -12,20 +16,19 @@ type Scope string
 
 // The scopes.
 const (
-	Local   Scope = "local"
-	Global  Scope = "global"
-	System  Scope = "system"
+	Local  Scope = "local"
+	Global Scope = "global"
+	System Scope = "system"
+	// Private is for prereq's environments only.
+	Private Scope = "private"
 	NoScope Scope = "none"
 )
 
-// Manager is what carries out an install: one of the catalog's system managers, or one of these.
+// Manager is what carries out an install: a system's manager, or another provider.
 type Manager = catalog.Manager
 
-// The managers that are not sources of system packages.
+// The managers that stand where a system's own would, and run no install.
 const (
-	Mise        Manager = "mise"
-	NPM         Manager = "npm"
-	PNPM        Manager = "pnpm"
 	NixOSConfig Manager = "nixos-config"
 	NoManager   Manager = "none"
 )
@@ -47,7 +50,7 @@ type Plan struct {
 	AwaitingList []string `json:"-"`
 
 	// awaiting are the wants with nothing to run, whose result depends on a presence check.
-	awaiting []route
+	awaiting []Offer
 }
 
 // Item is one want with the ways to get it.
@@ -84,11 +87,25 @@ type Option struct {
 	// Diff is the change to a NixOS module.
 	Diff []string `json:"diff,omitempty"`
 
-	steps []*gate.Step
+	Steps []*gate.Step `json:"-"`
+	Hooks `json:"-"`
 	// packages are this item's own among those that the steps install.
 	packages []string
-	// rebuild is what makes a NixOS edit take effect.
-	rebuild string
+}
+
+// Hooks are how a provider takes part while its option is carried out. Each may be left out.
+type Hooks struct {
+	// Signs tell its failures apart, and Search says how to find a package that it does not have.
+	Signs  manager.Signs
+	Search func(id string) advice.Advice
+	// Prepare gives the platform for the steps.
+	Prepare func(context.Context, host.Platform) host.Platform
+	// Dirs returns the folders of what has been installed off PATH.
+	Dirs func(context.Context) []string
+	// Finish has the last word on a result, in place of a search for what was installed.
+	Finish func(result Result, outcome gate.Outcome, again advice.Action) Result
+	// Note is said once after a success.
+	Note string
 }
 
 // Question is something that the planner will not guess.
@@ -109,8 +126,9 @@ const (
 	WhichPackage
 )
 
-func newOption(scope Scope, manager Manager, steps ...*gate.Step) Option {
-	option := Option{Scope: scope, Manager: manager, Recommended: true, steps: steps}
+// NewOption returns a recommended option.
+func NewOption(scope Scope, manager Manager, steps ...*gate.Step) Option {
+	option := Option{Scope: scope, Manager: manager, Recommended: true, Steps: steps}
 	for _, step := range steps {
 		option.Commands = append(option.Commands, step.String())
 	}
@@ -156,7 +174,7 @@ func (p Plan) digest(root string) string {
 	for _, item := range p.Items {
 		effects = append(effects, item.ID, item.NeedsTrust)
 		for _, option := range item.Options {
-			effects = append(effects, option.Scope, option.steps)
+			effects = append(effects, option.Scope, option.Steps)
 		}
 	}
 	return gate.Digest(effects...)

@@ -1,4 +1,4 @@
-// Package install turns missing needs into a plan of steps, and an approved plan into results.
+// Package install turns missing needs into a plan of steps, and an approved plan into results. Its providers are in package provider.
 package install
 
 import (
@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"prereq/internal/advice"
 	"prereq/internal/fault"
 	"prereq/internal/gate"
 	"prereq/internal/need"
@@ -18,61 +19,55 @@ import (
 
 type planner struct {
 	Setting
-	system Manager
-	routes []route
+	// offers holds the one that was taken for each want, until it is in the plan.
+	offers []Offer
 	plan   Plan
-	// offers remembers what the index said of each package.
-	offers map[string]resolve.Offer
-	// miseSteps get mise. They are made once, so that they run once.
-	miseSteps []*gate.Step
-}
-
-func newPlanner(setting Setting) *planner {
-	return &planner{
-		Setting: setting, system: setting.SystemManager(), offers: map[string]resolve.Offer{},
-		plan: Plan{Items: []Item{}, Checks: []gate.Check{}},
-	}
 }
 
 // NewPlan plans the wants, which come with dependencies first. It works offline and changes nothing.
 func NewPlan(ctx context.Context, setting Setting, wants []Want) (Plan, error) {
-	p := newPlanner(setting)
-	if m, ok := p.open(p.system); ok && !m.Present() {
-		return Plan{}, fault.New("Leave --manager out, or name one that this machine has.", "%s is not on PATH", m.Program)
+	p := &planner{Setting: setting, plan: Plan{Items: []Item{}, Checks: []gate.Check{}}}
+	if p.Index.Program != "" && !p.Index.Present() {
+		return Plan{}, fault.New("Leave --manager out, or name one that this machine has.", "%s is not on PATH", p.Index.Program)
 	}
 	for i, supply := range p.supplies(ctx, wants) {
-		r, err := p.route(ctx, wants[i], supply)
-		if err != nil {
+		offer := p.choose(ctx, p.classify(ctx, wants[i], supply))
+		if err := p.refusePattern(ctx, offer); err != nil {
 			return Plan{}, err
 		}
-		if r.manager == p.system && r.settled == nil {
-			r.daemons = p.packages().Daemons(ctx, r.packages, r.tool.Home != "" && wants[i].Exact == nil)
-		}
-		p.routes = append(p.routes, r)
+		p.offers = append(p.offers, offer)
 		if wants[i].State == need.Unverified {
 			p.plan.Checks = append(p.plan.Checks, *wants[i].Check)
 		}
 	}
 	p.dropNeedlessBases()
 	p.addRepair()
-	// System packages come first, since mise may need a compiler to build a tool.
+	// System packages come first, since another provider may need a compiler to build a tool.
 	for _, needsTrust := range []bool{false, true} {
-		for _, manager := range SystemManagers() {
-			p.addGroup(ctx, p.take(func(r route) bool {
-				return r.manager == manager && r.sharesTransaction() && r.needsTrust() == needsTrust
-			}))
-		}
+		p.addGroup(ctx, p.take(func(o Offer) bool {
+			return o.Manager == p.Index.Source && o.joinsBatch() && o.needsTrust() == needsTrust
+		}))
 	}
-	for len(p.routes) > 0 {
-		first := p.routes[0]
-		p.routes = p.routes[1:]
-		p.addGroup(ctx, append([]route{first}, p.take(func(r route) bool { return r.follows == first.want.ID })...))
+	for len(p.offers) > 0 {
+		first := p.offers[0]
+		p.offers = p.offers[1:]
+		p.addGroup(ctx, append([]Offer{first}, p.take(first.goesWith)...))
 	}
 	if len(p.plan.AwaitingList) > 0 || p.FetchList {
 		p.addFileList(ctx, whyFileList(p.plan.AwaitingList))
 	}
 	p.plan.Digest = p.plan.digest(p.Root)
 	return p.plan, ctx.Err()
+}
+
+func (p *planner) refusePattern(ctx context.Context, o Offer) error {
+	if !o.Unvouched || o.Supply.Confirmed || len(o.Supply.Packages) == 0 || o.Settled != nil && o.Settled.Status.OK() {
+		return nil
+	}
+	if match := p.Index.PatternMatch(ctx, o.Supply.Packages[0]); match != "" {
+		return fault.New("Name the package exactly.", "%s would read %q as a pattern, which matches %s", p.Index.Source, o.Supply.Packages[0], match)
+	}
+	return nil
 }
 
 // supplies asks the index about all the wants at once, since each question to it may start a process.
@@ -95,88 +90,83 @@ func (p *planner) supplies(ctx context.Context, wants []Want) []resolve.Supply {
 			versioned = append(versioned, supply.Packages[0])
 		}
 	}
-	maps.Copy(p.offers, p.packages().Offers(ctx, versioned...))
+	maps.Copy(p.Index.offers, p.Index.Offers(ctx, versioned...))
 	return supplies
 }
 
-// dropNeedlessBases leaves out a runtime that is wanted only for tools that are there, or whose system packages bring it.
+// dropNeedlessBases leaves out a runtime that is wanted only for tools that are there, or whose install brings it.
 func (p *planner) dropNeedlessBases() {
-	for i, base := range slices.Backward(p.routes) {
-		needed := slices.ContainsFunc(p.routes, func(r route) bool {
-			broughtBySystem := r.manager == p.system && need.Allowed(base.want.Constraints).Any()
-			runsWithNPM := p.FromNPM && r.manager == NPM
-			return slices.Contains(base.want.For, r.want.ID) && r.settled == nil && !broughtBySystem && !runsWithNPM
+	for i, base := range slices.Backward(p.offers) {
+		needed := slices.ContainsFunc(p.offers, func(o Offer) bool {
+			isBrought := o.BringsBase && need.Allowed(base.Constraints).Any()
+			return slices.Contains(base.For, o.ID) && o.Settled == nil && !isBrought
 		})
-		if isNeedless := base.want.State == need.Present || !needed; len(base.want.For) > 0 && isNeedless {
-			p.routes = slices.Delete(p.routes, i, i+1)
+		if isNeedless := base.State == need.Present || !needed; len(base.For) > 0 && isNeedless {
+			p.offers = slices.Delete(p.offers, i, i+1)
 		}
 	}
 }
 
-// sharesTransaction is false for a want that may yet be skipped on its own, or that has to wait for another:
+// joinsBatch is false for a want that may yet be skipped on its own, or that has to wait for another:
 // the command that runs must be the one that was shown.
-func (r route) sharesTransaction() bool {
-	waits := r.want.Declared != nil && len(r.want.Declared.Requires) > 0
-	mayBeSkipped := r.hinted && r.needsTrust()
-	return r.settled == nil && !mayBeSkipped && r.want.State != need.Unverified && !waits
+func (o Offer) joinsBatch() bool {
+	waits := o.Declared != nil && len(o.Declared.Requires) > 0
+	mayBeSkipped := o.Foreign && o.needsTrust()
+	return o.Batch != "" && o.Settled == nil && !mayBeSkipped && o.State != need.Unverified && !waits
+}
+
+func (o Offer) goesWith(other Offer) bool {
+	inOneBatch := o.joinsBatch() && other.joinsBatch() && o.Batch == other.Batch && o.needsTrust() == other.needsTrust()
+	return other.follows == o.ID || inOneBatch
 }
 
 func (p *planner) nextGroup() int { return len(p.plan.Items) + len(p.plan.Settled) }
 
-func (p *planner) take(matches func(route) bool) []route {
-	taken := slices.DeleteFunc(slices.Clone(p.routes), func(r route) bool { return !matches(r) })
-	p.routes = slices.DeleteFunc(p.routes, matches)
+func (p *planner) take(matches func(Offer) bool) []Offer {
+	taken := slices.DeleteFunc(slices.Clone(p.offers), func(o Offer) bool { return !matches(o) })
+	p.offers = slices.DeleteFunc(p.offers, matches)
 	return taken
 }
 
-// addGroup adds the routes that one list of commands serves.
-func (p *planner) addGroup(ctx context.Context, routes []route) {
+// addGroup adds the offers that one list of commands serves.
+func (p *planner) addGroup(ctx context.Context, offers []Offer) {
 	var options []Option
 	var notes []string
-	switch {
-	case len(routes) == 0 || routes[0].settled != nil:
-	case routes[0].manager == Mise:
-		options, notes = p.miseOptions(ctx, routes[0])
-	case routes[0].manager == NPM || routes[0].manager == PNPM:
-		options = []Option{nodeOption(routes[0])}
-	case routes[0].manager == NixOSConfig:
-		options = p.nixOSOptions(routes)
-	default:
-		options = []Option{p.systemOption(ctx, routes)}
+	if len(offers) > 0 && offers[0].Settled == nil {
+		options, notes = offers[0].provider.Options(ctx, offers)
 	}
 	group := p.nextGroup()
-	for _, r := range routes {
-		if r.settled != nil && r.want.State != need.Unverified {
-			p.plan.Settled = append(p.plan.Settled, *r.settled)
-		} else if r.settled != nil {
-			p.plan.awaiting = append(p.plan.awaiting, r)
-		} else {
-			p.plan.Items = append(p.plan.Items, r.item(group, options, notes))
+	for _, o := range offers {
+		if o.Question != nil {
+			p.plan.Questions = append(p.plan.Questions, *o.Question)
+		}
+		switch {
+		case o.Settled == nil:
+			p.plan.Items = append(p.plan.Items, o.item(group, options, notes))
+		case o.State == need.Unverified:
+			p.plan.awaiting = append(p.plan.awaiting, o)
+		default:
+			p.settle(o)
 		}
 	}
 }
 
-// systemOption is one transaction, and then a link for each tool that it installs under another name.
-func (p *planner) systemOption(ctx context.Context, routes []route) Option {
-	system, _ := p.open(routes[0].manager)
-	var steps []*gate.Step
-	if packages := packagesOf(routes); len(packages) > 0 {
-		steps = system.Install(ctx, packages)
+// settle puts off a want that has no package yet, if the file list is still to be downloaded and might name one.
+func (p *planner) settle(o Offer) {
+	if o.AwaitsList && o.Supply.ListWouldHelp && !p.WithoutList {
+		p.plan.AwaitingList = append(p.plan.AwaitingList, o.ID)
+		o.Settled.NextAction = advice.New("%s's file list may know it: run `%s`, then this again. %s",
+			p.Index.Source, advice.To(advice.Provides).With(advice.Update), o.Settled.NextAction)
 	}
-	for _, r := range routes {
-		if r.renamed != "" {
-			link := gate.Command{Argv: []string{"ln", "-s", r.renamed, "/usr/local/bin/" + r.tool.Executables[0]}}
-			steps = append(steps, p.ManagerMachine().AsRoot(link))
-		}
-	}
-	return newOption(System, system.Name, steps...)
+	p.plan.Settled = append(p.plan.Settled, *o.Settled)
 }
 
-func packagesOf(routes []route) []string {
+// PackagesOf returns the different packages of the offers that are not settled.
+func PackagesOf(offers []Offer) []string {
 	var packages []string
-	for _, r := range routes {
-		for _, name := range r.packages {
-			if r.settled == nil && !slices.Contains(packages, name) {
+	for _, o := range offers {
+		for _, name := range o.Packages {
+			if o.Settled == nil && !slices.Contains(packages, name) {
 				packages = append(packages, name)
 			}
 		}
@@ -184,41 +174,32 @@ func packagesOf(routes []route) []string {
 	return packages
 }
 
-func nodeOption(r route) Option {
-	verb := "install"
-	if r.manager == PNPM {
-		verb = "add"
-	}
-	return newOption(Global, r.manager, &gate.Step{Command: &gate.Command{Argv: []string{string(r.manager), verb, "-g", r.packages[0]}}})
-}
-
-func (r route) item(group int, options []Option, notes []string) Item {
-	w := r.want
+func (o Offer) item(group int, options []Option, notes []string) Item {
 	item := Item{
-		ID: w.ID, Name: w.Name, Classification: r.class, Group: group, NeedsTrust: r.needsTrust(), want: w,
-		Description: cmp.Or(callers(w.Description), r.tool.Purpose, describeKind(w.Kind)),
-		WhyNeeded:   cmp.Or(callers(w.Why), whyNeeded(w)),
-		Notes:       append([]string{}, notes...), Options: slices.Clone(options), Packages: append([]string{}, r.packages...),
+		ID: o.ID, Name: o.Name, Classification: o.Class, Group: group, NeedsTrust: o.needsTrust(), want: o.Want,
+		Description: cmp.Or(callers(o.Description), o.Tool.Purpose, describeKind(o.Kind)),
+		WhyNeeded:   cmp.Or(callers(o.Why), whyNeeded(o.Want)),
+		Notes:       append([]string{}, notes...), Options: slices.Clone(options), Packages: append([]string{}, o.Packages...),
 	}
-	if w.Description != "" && r.tool.Purpose != "" {
-		item.Description = r.tool.Purpose + "; " + item.Description
+	if o.Description != "" && o.Tool.Purpose != "" {
+		item.Description = o.Tool.Purpose + "; " + item.Description
 	}
-	if w.Executable == "" && r.tool.ID == "" && len(r.tool.Executables) > 0 {
-		item.want.Executable = r.tool.Executables[0]
+	if o.Executable == "" && o.Tool.ID == "" && len(o.Tool.Executables) > 0 {
+		item.want.Executable = o.Tool.Executables[0]
 	}
 	for i := range item.Options {
-		item.Options[i].packages = r.packages
+		item.Options[i].packages = o.Packages
 	}
-	if len(r.daemons) > 0 {
-		item.Notes = append(item.Notes, fmt.Sprintf("Installing %s starts a daemon.", strings.Join(r.daemons, ", ")))
+	if len(o.Daemons) > 0 {
+		item.Notes = append(item.Notes, fmt.Sprintf("Installing %s starts a daemon.", strings.Join(o.Daemons, ", ")))
 	}
-	if names := strings.Join(r.packages, ", "); item.NeedsTrust && (r.unvouched || r.hinted) {
+	if names := strings.Join(o.Packages, ", "); item.NeedsTrust && (o.Unvouched || o.Foreign) {
 		item.Notes = append(item.Notes, fmt.Sprintf("The name %s comes from this repository alone; prereq does not vouch for it.", names))
-	} else if r.hinted {
+	} else if o.Foreign {
 		item.Notes = append(item.Notes, fmt.Sprintf("The name %s comes from the catalog that you named.", names))
 	}
-	if w.State == need.Unverified {
-		item.Notes = append(item.Notes, fmt.Sprintf("%s is installed only if its presence check says that it is absent.", w.Name))
+	if o.State == need.Unverified {
+		item.Notes = append(item.Notes, fmt.Sprintf("%s is installed only if its presence check says that it is absent.", o.Name))
 	}
 	return item
 }

@@ -12,12 +12,13 @@ import (
 // Status is how one item ended.
 type Status string
 
-// The statuses. The first five are successes.
+// The statuses. The first six are successes.
 const (
 	AlreadyPresent     Status = "already_present"
 	InstalledLocal     Status = "installed_local"
 	InstalledGlobal    Status = "installed_global"
 	InstalledSystem    Status = "installed_system"
+	InstalledPrivate   Status = "installed_private"
 	Started            Status = "started"
 	Cancelled          Status = "cancelled_by_user"
 	NeedsMapping       Status = "needs_mapping"
@@ -29,7 +30,7 @@ const (
 
 // OK reports whether the status is a success.
 func (s Status) OK() bool {
-	return slices.Contains([]Status{AlreadyPresent, InstalledLocal, InstalledGlobal, InstalledSystem, Started}, s)
+	return slices.Contains([]Status{AlreadyPresent, InstalledLocal, InstalledGlobal, InstalledSystem, InstalledPrivate, Started}, s)
 }
 
 // Reason narrows a status down. A verification's reason is the search's.
@@ -66,6 +67,8 @@ type Result struct {
 	Version        string        `json:"version,omitempty"`
 	Path           string        `json:"path,omitempty"`
 	PendingRebuild bool          `json:"pending_rebuild,omitempty"`
+	// Hidden is true when the copy is off PATH.
+	Hidden bool `json:"-"`
 	// Output is the end of what the manager printed when it failed.
 	Output string `json:"output,omitempty"`
 }
@@ -94,9 +97,10 @@ func (p Plan) Preview() Report {
 	return Report{Schema: need.Schema, Plan: p, Results: append([]Result{}, p.Settled...), Unverified: []string{}, Warnings: []need.Warning{}}
 }
 
-func newResult(w Want, class catalog.Class, status Status, nextAction advice.Advice) Result {
+// Result returns a result for the want in which nothing was attempted.
+func (w Want) Result(status Status, nextAction advice.Advice) Result {
 	return Result{
-		ID: w.ID, Name: w.Name, Status: status, Classification: class, Scope: NoScope, Manager: NoManager,
+		ID: w.ID, Name: w.Name, Status: status, Classification: w.Class, Scope: NoScope, Manager: NoManager,
 		Attempted: []string{}, NextAction: nextAction, Candidates: []string{},
 	}
 }
@@ -131,6 +135,7 @@ func (r Report) Join(later Report) Report {
 // with adds what a search found, and its advice if it has any.
 func (r Result) with(found need.Status) Result {
 	r.Version, r.Path, r.Reason = found.Version, found.Path, Reason(found.Reason)
+	r.Hidden = found.Hidden()
 	r.NextAction = found.NextAction.Or(r.NextAction)
 	return r
 }

@@ -31,8 +31,10 @@ type Preferences struct {
 	FetchList, Fresh bool
 	// WithoutList plans as if there were no file list to be had, since its download has just failed.
 	WithoutList bool
-	// FromNPM gets the tools that npm has from there, since mise has just failed to download them.
-	FromNPM bool
+	// Avoid holds, by id, the providers that have failed to get it.
+	Avoid map[string][]Manager
+	// ForSetup is true when the installs are for a project's environment, and need not reach the user's own shell.
+	ForSetup bool
 	// AtTerminal is true when somebody could type sudo's password.
 	AtTerminal bool
 }
@@ -65,11 +67,15 @@ type Setting struct {
 	Root, Dir string
 	// Mise is what the search found for mise.
 	Mise need.Status
+	// Index and Providers are made anew for each plan.
+	Index     Index
+	Providers []Provider
 	// Origin is the request that the plan answers. Advice asks again by way of it.
 	Origin advice.Action
 }
 
-func (s Setting) has(program string) bool {
+// Has reports whether a program is on PATH.
+func (s Setting) Has(program string) bool {
 	_, ok := s.Platform.LookPath(program, s.Root)
 	return ok
 }
@@ -89,18 +95,6 @@ func (s Setting) SystemManager() Manager {
 	}
 }
 
-// mayUse is false for a manager that needs root, when there is no way to become root.
-func (s Setting) mayUse(name Manager) bool {
-	if system, ok := s.open(name); ok {
-		return system.Permitted()
-	}
-	return name == NixOSConfig
-}
-
-func (s Setting) open(name Manager) (manager.System, bool) {
-	return manager.Open(name, s.ManagerMachine())
-}
-
 // ManagerMachine is the machine as a package manager sees it.
 func (s Setting) ManagerMachine() manager.Machine {
 	return manager.Machine{Platform: s.Platform, Root: s.Root, AtTerminal: s.AtTerminal, Refresh: s.Refresh, Fresh: s.Fresh}
@@ -114,23 +108,13 @@ func (s Setting) Target() resolve.Target {
 	return resolve.Target{Manager: catalog.Nixpkgs}
 }
 
-// packages is the system's manager. It is the zero System where there is none.
-func (p *planner) packages() manager.System {
-	system, _ := p.open(p.system)
-	return system
-}
-
 // SystemManagers returns the values that --manager takes.
 func SystemManagers() []Manager { return append(manager.Names(), NixOSConfig) }
 
-// namesOf is the manager under which the catalog and the hints list a manager's packages.
-func namesOf(manager Manager) Manager {
+// NamesOf is the manager under which the catalog and the hints list a manager's packages.
+func NamesOf(manager Manager) Manager {
 	if manager == NixOSConfig {
 		return catalog.Nixpkgs
 	}
 	return manager.Source()
-}
-
-func packagesFor(packages catalog.Packages, manager Manager) []string {
-	return packages[namesOf(manager)]
 }

@@ -3,8 +3,10 @@ package install
 import (
 	"slices"
 
+	"prereq/internal/catalog"
 	"prereq/internal/gate"
 	"prereq/internal/need"
+	"prereq/internal/resolve"
 )
 
 // Want is a finding that an install was asked to cure, whether it came from a scan, a typed name or a log.
@@ -23,6 +25,13 @@ type Want struct {
 	Dir string
 	// Description and Why are the caller's words.
 	Description, Why string
+
+	// The planner fills in the rest before it asks the providers.
+	Tool   catalog.Tool
+	Class  catalog.Class
+	Supply resolve.Supply
+	// Unvouched is true of a program or a package that is wanted on the word of whoever asked for it.
+	Unvouched bool
 }
 
 // Sought is what a search has to look for.

@@ -10,6 +10,7 @@ import (
 	"prereq/internal/catalog"
 	"prereq/internal/host"
 	"prereq/internal/need"
+	"prereq/internal/version"
 )
 
 // query is a search for one copy of a tool.
@@ -54,6 +55,7 @@ func (s *search) candidates(q query) iter.Seq[candidate] {
 		steps := []func() []candidate{
 			func() []candidate { return s.here.inFolders(s.FirstDirs, q.tool) },
 			func() []candidate { return s.here.inFolders(s.here.path, q.tool) },
+			func() []candidate { return s.here.inFolders(s.here.path, byVersionedNames(q)) },
 			func() []candidate { return s.inInstalls(s.here, q) },
 			func() []candidate {
 				if q.skipShell || s.login().view == nil {
@@ -71,6 +73,17 @@ func (s *search) candidates(q query) iter.Seq[candidate] {
 			}
 		}
 	}
+}
+
+// byVersionedNames returns the tool under names such as python3.12, for the lines that fit.
+func byVersionedNames(q query) catalog.Tool {
+	var named catalog.Tool
+	for _, line := range q.tool.Lines {
+		if v, ok := q.tool.ParseVersion(line); ok && q.tool.Versioned != "" && !need.Allowed(q.constraints).Intersect(version.Prefix(v)).Empty() {
+			named.Executables = append(named.Executables, q.tool.Versioned+line)
+		}
+	}
+	return named
 }
 
 func (v *view) inFolders(dirs []string, tool catalog.Tool) []candidate {

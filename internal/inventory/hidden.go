@@ -1,26 +1,12 @@
 package inventory
 
 import (
-	"cmp"
-	"context"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"prereq/internal/host"
-	"prereq/internal/need"
 )
-
-// HiddenDirs is Search's HiddenDirs alone. It asks no container engine whether it is ready, and looks for nothing but tools.
-func HiddenDirs(ctx context.Context, request Request) []string {
-	request.Needs = slices.DeleteFunc(slices.Clone(request.Needs), func(n need.Need) bool { return !n.Kind.IsRun() })
-	s := newSearch(ctx, request)
-	s.containers = sync.OnceValue(func() containerChoice {
-		return containerChoice{engine: s.findTool(s.newQuery(cmp.Or(request.ProjectContainer, dockerCLI), need.Demand{}))}
-	})
-	return s.result().HiddenDirs
-}
 
 // hiddenDirs returns the folders of the hidden copies. A folder holds more than the one tool, so they are
 // ordered, and joined by folders of PATH, until each chosen copy is the first of its name wherever that can be.

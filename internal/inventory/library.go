@@ -29,11 +29,8 @@ func (s *search) findLibrary(n need.Need, name string, demand need.Demand) need.
 		status.NextAction = upgradeAdvice(n.ID)
 	case status.State == need.Unknown:
 		status.NextAction = advice.New("%s (or, if you have it, add its folder to PKG_CONFIG_PATH and run `%s`)", toInstall(n.ID), toRecheck(n.ID))
-	case !status.OnPath && filepath.Ext(status.Path) != ".pc":
-		keg, _, _ := strings.Cut(status.Path, filepath.FromSlash("/include/"))
-		status.NextAction = advice.New("Add %s to CPATH and %s to LIBRARY_PATH, so that builds find it.", filepath.Join(keg, "include"), filepath.Join(keg, "lib"))
 	case !status.OnPath:
-		status.NextAction = advice.New("Add %s to PKG_CONFIG_PATH, so that builds find it.", filepath.Dir(status.Path))
+		status.NextAction = advice.New("Builds find it under `%s`, and once you have applied `%s`.", advice.To(advice.Run), advice.To(advice.Env))
 	}
 	return status
 }

@@ -9,6 +9,7 @@ import (
 
 	"prereq/internal/catalog"
 	"prereq/internal/host"
+	"prereq/internal/mise/configfile"
 	"prereq/internal/need"
 	"prereq/internal/version"
 )
@@ -56,6 +57,9 @@ func (s *search) findTool(q query) answer {
 		found.onPath = found.runtime == "" && s.isFirstOnPath(q, found)
 		status := s.judge(q, found)
 		if status.State == need.Present {
+			if exact, ok := s.pinnedInMise(q, status); ok {
+				return exact
+			}
 			return answerWith(q, status, found, c.path)
 		}
 		remedy = cmp.Or(remedy, found.remedy)
@@ -75,6 +79,26 @@ func (s *search) findTool(q query) answer {
 	closest.remedy = cmp.Or(closest.remedy, remedy)
 	best.NextAction = adviseOnTool(q.id, q.tool, best, closest)
 	return answer{Status: best}
+}
+
+// pinnedInMise returns the very release that a config of mise's pins, where the copy that was found is only on its line.
+func (s *search) pinnedInMise(q query, found need.Status) (answer, bool) {
+	v, _ := q.tool.ParseVersion(found.Version)
+	pin, near := need.NearMiss(q.constraints, v)
+	if _, isMises := configfile.Owner(pin.File); !near || !isMises && filepath.Base(pin.File) != ".tool-versions" {
+		return answer{}, false
+	}
+	for _, c := range s.inInstalls(s.here, q) {
+		if c.source != "mise" {
+			continue
+		}
+		exact := s.examine(q.tool, s.resolve(q, c))
+		if status := s.judge(q, exact); status.State == need.Present && status.Note == "" {
+			exact.constrained = true
+			return answerWith(q, status, exact, c.path), true
+		}
+	}
+	return answer{}, false
 }
 
 // answerWith chooses a copy that meets the constraints. reachedAt is where the search met it, before any shim was followed.

@@ -162,7 +162,8 @@ type stanza struct {
 
 func (r *packageReader) read(line string) {
 	field, value, _ := strings.Cut(line, ": ")
-	value = strings.Clone(value) // a kept part of a line would keep its whole block
+	// A kept part of a line would keep its whole block, and a tab would end a field of the table.
+	value = strings.Clone(strings.ReplaceAll(value, "\t", " "))
 	if field == "Package" && isPackageName(value) {
 		r.stanzas, r.names[value] = append(r.stanzas, stanza{name: value}), true
 	}

@@ -45,6 +45,7 @@ func FuzzTable(f *testing.F) {
 
 func FuzzAptLists(f *testing.F) {
 	f.Add("Package: a\nVersion: 1:2-3\nDepends: b (>= 1) | c, d:any\nProvides: v\n", "usr/bin/a admin/a,net/b\netc/init.d/a\tadmin/a\n")
+	f.Add("Package: 0\nDepends: \t", "0")
 	f.Fuzz(func(t *testing.T, stanzas, contents string) {
 		packages := packageReader{dependents: map[string]int{}, names: map[string]bool{}}
 		for line := range strings.SplitSeq(stanzas, "\n") {

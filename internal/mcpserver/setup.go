@@ -22,7 +22,7 @@ func setupTool() *mcp.Tool {
 	return &mcp.Tool{
 		Name: "setup_project", Title: "Set up the project",
 		Description: "Take a fresh clone to a working build in one call: install the tools and libraries it needs, start its servers, " +
-			"install its dependencies and build it, curing each failure that a missing package causes. Call it first in an unfamiliar project. " +
+			"install its dependencies and build it, curing the failures that it can. Call it first in an unfamiliar project. " +
 			"What is done is not done again. Read success, and follow next_action." + howConsentGoes,
 		Annotations: doesAnything(),
 		InputSchema: toolInput(properties{"test": boolean("Run the tests too.")}),
@@ -44,7 +44,7 @@ func (s *server) setup(ctx context.Context, c call, arguments setupArguments) (r
 	}
 	plan := proposal.Plan
 	return s.withConsent(ctx, c, consentCase{
-		plan: plan.Plan, asks: plan.Asks(), runsCode: len(plan.Steps) > 0, cannotAsk: proposal.CannotAsk(),
+		plan: plan.Plan, asks: plan.Asks(), runsCode: plan.NeedsTrust(), cannotAsk: proposal.CannotAsk(),
 		show: func(screen report.Screen) {
 			fmt.Fprintf(screen, "Set up %s:\n\n", plain.Text(c.dir))
 			report.SetupPlan(screen, plan)

@@ -54,8 +54,16 @@ type Report struct {
 	Mentioned []Mention `json:"mentioned,omitempty"`
 	// UnlistedServers are the other servers, at the addresses that the settings would give them if they were named.
 	UnlistedServers []ServerNeed `json:"-"`
+	// Variables are those of [env] in prereq.toml.
+	Variables []Variable `json:"-"`
 	// ContainerTool is the engine that the project's own tooling calls: docker, podman or "".
 	ContainerTool string `json:"-"`
+}
+
+// Variable is an entry of [env], as it is written.
+type Variable struct {
+	Name, Value string
+	Place
 }
 
 // Service is a sub-project. Its path is relative to the root, with slashes.

@@ -66,6 +66,8 @@ type Step struct {
 	Declared bool `json:"-"`
 	// Configures marks a step that prepares the next one of its kind and folder, as ./configure does for make.
 	Configures bool `json:"-"`
+	// Bundles marks a build whose output programs in other languages may embed, so that it goes first.
+	Bundles bool `json:"-"`
 	// Inputs are the files whose change calls for the step again. A build also depends on all sources in its folder.
 	Inputs []string `json:"-"`
 	// Outputs all exist when the step is done.
@@ -84,6 +86,8 @@ type Step struct {
 	Litter []string `json:"-"`
 	// BuildFolder is the folder of an out-of-tree build, as it stands in Argv and in the paths above.
 	BuildFolder string `json:"-"`
+	// BuildSigns are the files by which such a folder shows that the user has a build there.
+	BuildSigns []string `json:"-"`
 	// Fallback is what takes the place of this step, and of the others that hold the same pointer.
 	Fallback *Fallback `json:"-"`
 }
@@ -95,10 +99,18 @@ type Installation struct {
 	Unfit string
 	// Programs are in every such folder that works.
 	Programs []string
+	// Bin is the folder of its programs, as Programs spell it, and Variable what tells its tools of Folder. Both join the environment.
+	Bin, Variable string
 }
 
 // Compiles reports whether the step is a build that makes something, and does not only prepare one.
 func (s Step) Compiles() bool { return s.Kind == Build && !s.Configures }
+
+// IsPast reports whether a failure of this step shows that another has passed. A step that prepares the other shows nothing.
+func (s Step) IsPast(other Step) bool {
+	prepares := s.Configures && !other.Configures && s.Kind == other.Kind
+	return s.Dir != other.Dir || s.Command != other.Command && !prepares
+}
 
 // IsDue reports whether setup runs the step. It always runs a build, since only the build tool knows what is stale.
 func (s Step) IsDue(withTests bool) bool {

@@ -20,19 +20,41 @@ const (
 	PowerShell Shell = "powershell"
 )
 
-// Env prints the command that sets PATH. No folder's name can act on the shell, or on the terminal.
+// Env prints the commands that set the variables. No value can act on the shell, or on the terminal.
 func (shell Shell) Env(s Screen, env engine.Environment) {
+	if shell == Fish {
+		shell.set(s, "PATH", env.Dirs...)
+	} else {
+		shell.set(s, "PATH", env.Path)
+	}
+	for _, name := range env.Names() {
+		shell.set(s, name, env.Variables[name])
+	}
+}
+
+// set takes several values only for fish, whose PATH is a list.
+func (shell Shell) set(s Screen, name string, values ...string) {
 	switch shell {
 	case Fish:
-		words := []string{"set", "-gx", "PATH"}
-		for _, dir := range env.Dirs {
-			words = append(words, quote(dir, fishCharacter))
+		words := []string{"set", "-gx", name}
+		for _, value := range values {
+			words = append(words, quote(value, fishCharacter))
 		}
 		fmt.Fprintln(s, strings.Join(words, " "))
 	case PowerShell:
-		fmt.Fprintln(s, "$env:PATH = "+quote(env.Path, powerShellCharacter))
+		fmt.Fprintln(s, "$env:"+name+" = "+quote(values[0], powerShellCharacter))
 	default:
-		fmt.Fprintln(s, "export PATH="+quote(env.Path, shCharacter))
+		fmt.Fprintln(s, "export "+name+"="+quote(values[0], shCharacter))
+	}
+}
+
+// EnvNotes says what the printed environment lacks.
+func EnvNotes(s Screen, env engine.Environment) {
+	if len(env.Untrusted) > 0 {
+		RunNote(s, engine.UntrustedNote(env.Untrusted))
+	}
+	if len(env.Withheld) > 0 {
+		RunNote(s, "Left out as secret, and set by prereq run and prereq shell: "+strings.Join(env.Withheld, ", "))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"prereq/internal/cure"
 	"prereq/internal/engine"
 	"prereq/internal/gate"
 	"prereq/internal/install"
@@ -41,6 +42,13 @@ func (l *Live) Progress(progress gate.Progress) {
 func (l *Live) Installed(r install.Report) {
 	l.begin("")
 	l.screen.results(r.Results)
+}
+
+// Proposed shows a cure with its reason. The plan of an install says why by itself.
+func (l *Live) Proposed(c cure.Cure) {
+	if l.begin(""); c.Kind != cure.Install {
+		l.screen.cure(c.Why, c.Changes())
+	}
 }
 
 // Started announces a step.

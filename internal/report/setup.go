@@ -20,7 +20,24 @@ func SetupPlan(s Screen, plan engine.SetupPlan) {
 	}
 }
 
+func (s Screen) cure(why string, changes []string) {
+	s.paragraph(bold, 0, "Cure: "+why)
+	for _, change := range changes {
+		s.line(green, "    %s", change)
+	}
+}
+
 func (s Screen) plannedSteps(plan engine.SetupPlan) {
+	for _, c := range plan.Cures {
+		s.cure(c.Why, c.Changes)
+	}
+	if len(plan.Environment) > 0 {
+		s.line(bold, "The project's environment gets")
+		for _, layer := range plan.Environment {
+			s.line(green, "    %s", strings.Join(layer.Assignments(), " "))
+		}
+		s.blank()
+	}
 	if len(plan.Steps) == 0 {
 		return
 	}
@@ -32,7 +49,7 @@ func (s Screen) plannedSteps(plan engine.SetupPlan) {
 		s.paragraph(yellow, 2, plan.Warning)
 	}
 	if len(plan.Fallbacks) > 0 {
-		s.line(normal, "  Only if that way fails, and no install cures it:")
+		s.line(normal, "  Only if those fail, and nothing else cures them:")
 	}
 	for _, step := range plan.Fallbacks {
 		s.line(green, "    %s", step.FromRoot())
@@ -89,6 +106,6 @@ func SetupEnd(s Screen, r engine.SetupReport) {
 
 func (s Screen) saved(names []string) {
 	if len(names) > 0 {
-		s.paragraph(normal, 0, fmt.Sprintf("Added to prereq.toml: %s. Commit it, and the next person's first plan is whole.", strings.Join(names, ", ")))
+		s.paragraph(normal, 0, fmt.Sprintf("Added to prereq.toml: %s. Commit it, so that others get these from the start.", strings.Join(names, ", ")))
 	}
 }

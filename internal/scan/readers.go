@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"slices"
+
 	"prereq/internal/scan/lang"
 	"prereq/internal/scan/project"
 	"prereq/internal/scan/servers"
@@ -11,43 +13,9 @@ import (
 // The readers run in the order of these lists, which is also the order of the needs.
 // A reader may rely on the services and facts of those before it.
 
-// languageReaders read manifests and lock files.
-func languageReaders() []project.Reader {
-	readers := []project.Reader{
-		lang.GoModules(),
-		lang.RustCrates(),
-		lang.MavenProjects(),
-		lang.GradleProjects(),
-		lang.AndroidBuilds(),
-		lang.DotnetProjects(),
-		lang.RubyProjects(),
-		lang.ComposerProjects(),
-		lang.MixProjects(),
-		lang.DartPackages(),
-		lang.SwiftPackages(),
-		lang.HaskellPackages(),
-		lang.ZigPackages(),
-		lang.OtherLanguages(),
-		lang.HugoSites(),
-		lang.PythonProjects(),
-		lang.PlatformIOProjects(),
-		lang.NodePackages(),
-		lang.LockedVersions(),
-
-		// C, C++ and native dependencies.
-		lang.CBuilds(),
-		lang.CgoPackages(),
-		lang.NativeCrates(),
-		lang.CargoLinkers(),
-		lang.NativeGems(),
-		lang.NativeHexPackages(),
-		lang.NativePython(),
-		lang.NodeAddons(),
-	}
-	for i := range readers {
-		readers[i].ReadsManifests = true
-	}
-	return readers
+func readers() []project.Reader {
+	languages, planners := lang.All()
+	return slices.Concat(languages, toolingReaders(), []project.Reader{steps.Reader(planners)})
 }
 
 // toolingReaders read what surrounds the code.
@@ -72,6 +40,5 @@ func toolingReaders() []project.Reader {
 		tooling.StartedContainers(),
 		tooling.SetupGuides(),
 		servers.Reader(),
-		steps.Reader(),
 	}
 }

@@ -5,8 +5,6 @@
 package scan
 
 import (
-	"slices"
-
 	"prereq/internal/need"
 	"prereq/internal/scan/project"
 )
@@ -16,5 +14,5 @@ type Source = project.Source
 
 // Project returns the needs of a project. A file that cannot be read is a warning.
 func Project(source Source) need.Report {
-	return project.Scan(source, slices.Concat(languageReaders(), toolingReaders()))
+	return project.Scan(source, readers())
 }

@@ -13,6 +13,7 @@ import (
 	"prereq/internal/scan/cbuild/autoconf"
 	"prereq/internal/scan/cbuild/makefile"
 	"prereq/internal/scan/project"
+	"prereq/internal/scan/steps"
 )
 
 // buildReader reads one build system.
@@ -95,45 +96,10 @@ func rankOf(d *project.Folder, route buildRoute) int {
 	return math.MaxInt
 }
 
-var buildGuideNames = project.Words(`install installation installing build building compile compiling compilation`)
-
-type buildGuideList []document.Text
-
-// BuildGuides returns the guides of a folder and of the root: their README, then what they say on installing from source, then the rest.
-func BuildGuides(d *project.Folder) []document.Text {
-	const mostGuides = 20
-	guides := project.PerFolder[buildGuideList](d)
-	if *guides != nil {
-		return *guides
-	}
-	isReadme := func(guide document.Text) bool { return strings.Contains(strings.ToLower(guide.At.File), "readme") }
-	*guides = slices.DeleteFunc(append(buildGuideList{}, d.Guides()...), func(guide document.Text) bool { return !isReadme(guide) })
-	for _, holder := range []*project.Folder{d, d.Sub("docs"), d.Sub("doc")} {
-		for _, name := range holder.WithExtension(".md", ".rst", ".adoc", ".txt", "INSTALL", "BUILD", "BUILDING", "COMPILING") {
-			if words := cbuild.Words(name); len(*guides) < mostGuides && buildGuideNames.Has(words[0]) && !cbuild.NamesOtherSystem(name) {
-				guide := holder.SourceFile(name)
-				// Automake puts the same INSTALL into every project.
-				if !guide.Contains("Free Software Foundation") {
-					*guides = append(*guides, guide)
-				}
-			}
-		}
-	}
-	for _, guide := range d.Guides() {
-		if !slices.ContainsFunc(*guides, func(other document.Text) bool { return other.At == guide.At }) {
-			*guides = append(*guides, guide)
-		}
-	}
-	if d.Parent != nil {
-		*guides = append(*guides, BuildGuides(d.Root())...)
-	}
-	return *guides
-}
-
 // linuxLines yields the lines of the guides, but not those under a heading that names only other systems.
 func linuxLines(d *project.Folder) iter.Seq2[need.Place, string] {
 	return func(yield func(need.Place, string) bool) {
-		for _, guide := range BuildGuides(d) {
+		for _, guide := range steps.BuildGuides(d) {
 			// skipping is the level of the heading whose section is passed over.
 			skipping, fenced := 0, false
 			for at, line := range guide.Lines() {

@@ -9,6 +9,7 @@ import (
 	"prereq/internal/need"
 	"prereq/internal/scan/cbuild"
 	"prereq/internal/scan/project"
+	"prereq/internal/scan/steps"
 )
 
 // supplier is vcpkg or Conan, with the libraries that its manifest lists.
@@ -75,7 +76,7 @@ func (s supplier) supplies(solver *cbuild.Solver, want cbuild.Want) bool {
 
 // isForOtherSystems reports whether the project gets the same libraries from the system on Linux, or names the tool only for others.
 func (s supplier) isForOtherSystems(d *project.Folder) bool {
-	texts := slices.Concat(BuildGuides(d), []document.Text{d.Root().Text("debian/control")})
+	texts := slices.Concat(steps.BuildGuides(d), []document.Text{d.Root().Text("debian/control")})
 	workflows := d.Root().Sub(".github/workflows")
 	for _, name := range workflows.WithExtension(".yml", ".yaml") {
 		texts = append(texts, workflows.Text(name))
@@ -92,5 +93,5 @@ func (s supplier) isForOtherSystems(d *project.Folder) bool {
 			return false
 		}
 	}
-	return slices.ContainsFunc(BuildGuides(d), func(guide document.Text) bool { return guide.Contains(s.tool) })
+	return slices.ContainsFunc(steps.BuildGuides(d), func(guide document.Text) bool { return guide.Contains(s.tool) })
 }

@@ -15,6 +15,7 @@ import (
 	"prereq/internal/scan/cbuild/pyscript"
 	"prereq/internal/scan/cbuild/qmake"
 	"prereq/internal/scan/project"
+	"prereq/internal/scan/steps"
 )
 
 var cExtensions = []string{".c", ".cc", ".cpp", ".cxx"}
@@ -104,7 +105,7 @@ func qmakeProject(d *project.Folder) (file string) {
 // readQMake takes Qt 5, whose qmake has that plain name, unless the guides name Qt 6 alone.
 func readQMake(d *project.Folder, file string) []cbuild.Want {
 	names := func(qt document.Pattern) bool {
-		return slices.ContainsFunc(BuildGuides(d), func(guide document.Text) bool { return qt().MatchString(guide.Body) })
+		return slices.ContainsFunc(steps.BuildGuides(d), func(guide document.Text) bool { return qt().MatchString(guide.Body) })
 	}
 	major := "5"
 	if names(namesQt6) && !names(namesQt5) {

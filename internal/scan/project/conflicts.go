@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prereq/internal/catalog"
+	"prereq/internal/mise/configfile"
 	"prereq/internal/need"
 	"prereq/internal/version"
 )
@@ -74,4 +75,20 @@ func rulingOut(v version.Version, c *statement, statements []*statement) *statem
 		first = min(first, i)
 	}
 	return statements[first]
+}
+
+// withoutOutdatedPins lets a line that an install wrote to mise's config yield to what the project itself now asks for.
+func (s *scanner) withoutOutdatedPins(n need.Need, statements []*statement) []*statement {
+	isOwn := func(c *statement) bool {
+		if _, isMises := configfile.Owner(c.File); !isMises {
+			return false
+		}
+		return s.source.PinnedHere != nil && s.source.PinnedHere(n.ID, c.Pinned) || s.source.Untracked != nil && s.source.Untracked(c.File)
+	}
+	return slices.DeleteFunc(slices.Clone(statements), func(c *statement) bool {
+		conflicts := slices.ContainsFunc(statements, func(other *statement) bool {
+			return other.File != c.File && other.Allowed.Intersect(c.Allowed).Empty() && overlap(other.services, c.services)
+		})
+		return conflicts && isOwn(c)
+	})
 }

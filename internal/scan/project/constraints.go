@@ -43,7 +43,7 @@ func (s *scanner) constraints(l *layout, n need.Need, facts []*Fact) []need.Cons
 		s.root.Warn(statements[mostConstraints].Place, "%s: more than %d different version constraints: the rest are left out", n.Name, mostConstraints)
 		statements = statements[:mostConstraints]
 	}
-	statements = withoutIdleImplied(statements)
+	statements = withoutIdleImplied(s.withoutOutdatedPins(n, statements))
 	s.warnOfConflicts(n, statements)
 	s.warnOfDrift(n, statements)
 	statements = withFewHints(n, statements)

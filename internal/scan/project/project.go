@@ -28,6 +28,8 @@ type Source struct {
 	Getenv func(name string) string
 	// Untracked, which may be nil, reports whether git has an index that lacks a file.
 	Untracked func(path string) bool
+	// PinnedHere, which may be nil, reports whether prereq has written this version of a tool to a config of mise's.
+	PinnedHere func(id, version string) bool
 }
 
 // Reader reads one kind of project file.

@@ -11,10 +11,8 @@ type Route int
 
 // The routes.
 const (
-	// Native is with the machine's own toolchains and servers. It is assumed where nothing says otherwise.
+	// Native is with the machine's own toolchains. It is assumed where nothing says otherwise.
 	Native Route = iota
-	// ServersInContainers is with the machine's toolchains, and containers for databases and the like.
-	ServersInContainers
 	// InContainers is with the toolchains in containers too, or at least one of them.
 	InContainers
 )

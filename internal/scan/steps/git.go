@@ -18,7 +18,7 @@ type submodule struct {
 	isPrivate, isOff bool
 }
 
-func planSubmodules(p *part) {
+func planSubmodules(p *Part) {
 	if p.Parent != nil || !p.Has(".gitmodules") {
 		return
 	}
@@ -39,15 +39,15 @@ func planSubmodules(p *part) {
 		}
 	}
 	if len(paths) > 0 {
-		step := p.step(need.Submodules, need.Evidence{Place: first, Why: "the build uses it"},
+		step := p.Step(need.Submodules, need.Evidence{Place: first, Why: "the build uses it"},
 			slices.Concat([]string{"git", "submodule", "update", "--init", "--recursive", "--"}, paths)...)
 		step.Outputs = paths
-		p.add(step)
+		p.Add(step)
 	}
 }
 
 // submodules returns those that the checkout has a folder for: .gitmodules often outlives one.
-func submodules(p *part) []submodule {
+func submodules(p *Part) []submodule {
 	const most = 200
 	var modules []submodule
 	for at, line := range p.Text(".gitmodules").Lines() {
@@ -77,8 +77,8 @@ func fetchesSubmodules(text string) bool {
 }
 
 // asksForSubmodules reports whether the guides, or the project's own script for setting up, fetch them.
-func asksForSubmodules(p *part) bool {
-	if _, found := p.documentedBy(fetchesSubmodules); found {
+func asksForSubmodules(p *Part) bool {
+	if _, found := p.GuideCommand(fetchesSubmodules); found {
 		return true
 	}
 	for _, holder := range []*project.Folder{p.Folder, p.Sub("script"), p.Sub("scripts"), p.Sub("bin")} {
@@ -104,7 +104,7 @@ func isForChecks(name string) bool {
 var checkFolders = project.Words(`doc docs wiki website examples samples mocks fixtures spec specs bench benchmarks fuzz corpus`)
 
 // isAlwaysBuilt reports whether the top CMakeLists.txt adds a folder under no condition.
-func isAlwaysBuilt(p *part, name string) bool {
+func isAlwaysBuilt(p *Part, name string) bool {
 	return p.Text("CMakeLists.txt").Contains("\nadd_subdirectory("+name+")", "\nadd_subdirectory("+name+" ")
 }
 
@@ -113,7 +113,7 @@ var buildFiles = strings.Fields(`CMakeLists.txt meson.build Makefile GNUmakefile
 	pom.xml settings.gradle settings.gradle.kts build.zig build.zig.zon pubspec.yaml Package.swift cabal.project hugo.toml hugo.yaml config.toml`)
 
 // isNamedByBuild reports whether a build file names a submodule by its path: one in a folder on the way to it, or in a folder near the top.
-func isNamedByBuild(p *part, name string) bool {
+func isNamedByBuild(p *Part, name string) bool {
 	if path.Dir(name) == "themes" || path.Base(path.Dir(name)) == "subprojects" {
 		return true // Hugo and Meson find these by their names alone
 	}
@@ -128,7 +128,7 @@ func isNamedByBuild(p *part, name string) bool {
 
 type buildTexts []string
 
-func topBuildFiles(p *part) []string {
+func topBuildFiles(p *Part) []string {
 	const deepest, most = 2, 200
 	texts := project.PerScan[buildTexts](p.Folder)
 	if *texts != nil {
@@ -166,7 +166,7 @@ func namesPath(text, name string) bool {
 }
 
 // planLFS fetches the files of the pattern for which the scan requires Git LFS.
-func planLFS(p *part) {
+func planLFS(p *Part) {
 	const mostFiles = 50
 	why, required := p.Requires("git-lfs")
 	if !required || why.File != p.File(".gitattributes") {
@@ -179,16 +179,16 @@ func planLFS(p *part) {
 			for holder := range p.Tree() {
 				for _, name := range holder.Files {
 					if len(stored) < mostFiles && matches(holder, name) {
-						stored = append(stored, p.relative(holder.File(name)))
+						stored = append(stored, p.Relative(holder.File(name)))
 					}
 				}
 			}
 		}
 	}
 	// Without its filters in the repository's settings, pull leaves the files as they are.
-	filters, pull := p.step(need.LFS, why, "git", "lfs", "install", "--local", "--skip-repo"), p.step(need.LFS, why, "git", "lfs", "pull")
+	filters, pull := p.Step(need.LFS, why, "git", "lfs", "install", "--local", "--skip-repo"), p.Step(need.LFS, why, "git", "lfs", "pull")
 	filters.Outputs, pull.Outputs = stored, stored
-	p.add(filters, pull)
+	p.Add(filters, pull)
 }
 
 func containsAny(text string, parts ...string) bool {

@@ -6,7 +6,7 @@ import (
 
 	"prereq/internal/document"
 	"prereq/internal/need"
-	"prereq/internal/scan/lang"
+	"prereq/internal/scan/cbuild"
 	"prereq/internal/scan/project"
 )
 
@@ -24,7 +24,7 @@ type guideCommands []guideCommand
 // guides are the folder's own, since a command in the root's guides is for the root.
 func guides(d *project.Folder) []document.Text {
 	if d.Parent == nil {
-		return lang.BuildGuides(d)
+		return BuildGuides(d)
 	}
 	return d.Guides()
 }
@@ -62,8 +62,8 @@ func appendCommands(commands guideCommands, at need.Place, line string, fenced b
 	return commands
 }
 
-// documentedBy returns the first command of the guides that matches.
-func (p *part) documentedBy(matches func(text string) bool) (need.Evidence, bool) {
+// GuideCommand returns the first command of the guides that matches.
+func (p *Part) GuideCommand(matches func(text string) bool) (need.Evidence, bool) {
 	for _, command := range commandsOf(p.Folder) {
 		if matches(command.text) {
 			return need.Evidence{Place: command.at, Why: "the guide says so"}, true
@@ -72,10 +72,45 @@ func (p *part) documentedBy(matches func(text string) bool) (need.Evidence, bool
 	return need.Evidence{}, false
 }
 
-// documents reports whether a command of the guides starts with the words of one of these.
-func (p *part) documents(commands ...string) bool {
-	_, found := p.documentedBy(func(text string) bool {
+// GuideShows reports whether a command of the guides starts with the words of one of these.
+func (p *Part) GuideShows(commands ...string) bool {
+	_, found := p.GuideCommand(func(text string) bool {
 		return slices.ContainsFunc(commands, func(command string) bool { return strings.HasPrefix(text+" ", command+" ") })
 	})
 	return found
+}
+
+var buildGuideNames = project.Words(`install installation installing build building compile compiling compilation`)
+
+type buildGuideList []document.Text
+
+// BuildGuides returns the guides of a folder and of the root: their README, then what they say on installing from source, then the rest.
+func BuildGuides(d *project.Folder) []document.Text {
+	const mostGuides = 20
+	guides := project.PerFolder[buildGuideList](d)
+	if *guides != nil {
+		return *guides
+	}
+	isReadme := func(guide document.Text) bool { return strings.Contains(strings.ToLower(guide.At.File), "readme") }
+	*guides = slices.DeleteFunc(append(buildGuideList{}, d.Guides()...), func(guide document.Text) bool { return !isReadme(guide) })
+	for _, holder := range []*project.Folder{d, d.Sub("docs"), d.Sub("doc")} {
+		for _, name := range holder.WithExtension(".md", ".rst", ".adoc", ".txt", "INSTALL", "BUILD", "BUILDING", "COMPILING") {
+			if words := cbuild.Words(name); len(*guides) < mostGuides && buildGuideNames.Has(words[0]) && !cbuild.NamesOtherSystem(name) {
+				guide := holder.SourceFile(name)
+				// Automake puts the same INSTALL into every project.
+				if !guide.Contains("Free Software Foundation") {
+					*guides = append(*guides, guide)
+				}
+			}
+		}
+	}
+	for _, guide := range d.Guides() {
+		if !slices.ContainsFunc(*guides, func(other document.Text) bool { return other.At == guide.At }) {
+			*guides = append(*guides, guide)
+		}
+	}
+	if d.Parent != nil {
+		*guides = append(*guides, BuildGuides(d.Root())...)
+	}
+	return *guides
 }

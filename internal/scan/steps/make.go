@@ -11,8 +11,8 @@ import (
 
 var makeRule = document.Regex(`^([A-Za-z][\w./-]*(?:[ \t]+[\w./$()-]+)*)[ \t]*::?(?:[^=]|$)`)
 
-// makeTarget returns the first of some targets that a Makefile or a justfile has, or "".
-func makeTarget(file document.Text, wanted ...string) (string, need.Evidence) {
+// MakeTarget returns the first of some targets that a Makefile or a justfile has, or "".
+func MakeTarget(file document.Text, wanted ...string) (string, need.Evidence) {
 	rules := file.FindAll(makeRule)
 	for _, target := range wanted {
 		for _, rule := range rules {
@@ -24,8 +24,8 @@ func makeTarget(file document.Text, wanted ...string) (string, need.Evidence) {
 	return "", need.Evidence{}
 }
 
-// makefile is the folder's Makefile, unless a build generated it.
-func (p *part) makefile() document.Text { return p.SourceFile(p.kept(project.Makefiles...)) }
+// Makefile is the folder's Makefile, unless a build generated it.
+func (p *Part) Makefile() document.Text { return p.SourceFile(p.Kept(project.Makefiles...)) }
 
 // firstTarget is what a bare make builds, unless the Makefile names a default.
 func firstTarget(file document.Text) string {
@@ -42,15 +42,15 @@ var (
 	idleTargets = project.Words(`help usage info list clean install uninstall`)
 )
 
-func planMake(p *part, why need.Evidence) {
-	file, build := p.makefile(), []string{"make"}
+func PlanMake(p *Part, why need.Evidence) {
+	file, build := p.Makefile(), []string{"make"}
 	if idleTargets.Has(firstTarget(file)) {
-		if target, at := makeTarget(file, "all", "build", "release"); target != "" {
+		if target, at := MakeTarget(file, "all", "build", "release"); target != "" {
 			build, why = append(build, target), at
 		}
 	}
-	p.run(need.Build, why, build...)
-	if target, at := makeTarget(file, "check", "test", "tests"); target != "" {
-		p.run(need.Test, at, "make", target)
+	p.Run(need.Build, why, build...)
+	if target, at := MakeTarget(file, "check", "test", "tests"); target != "" {
+		p.Run(need.Test, at, "make", target)
 	}
 }

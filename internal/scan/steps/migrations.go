@@ -17,7 +17,7 @@ var (
 )
 
 // planMigrations is for a project whose framework has no usual command for them.
-func planMigrations(p *part) {
+func planMigrations(p *Part) {
 	isProject := p.Parent == nil || p.IsService() || p.Workspace
 	if !isProject || p.plannedAnywhere(need.Migrate) {
 		return
@@ -25,28 +25,28 @@ func planMigrations(p *part) {
 	planTarget(p, need.Migrate, migrationTargets...)
 	script, schema := p.First(migrationScripts...), p.First("prisma/schema.prisma", "schema.prisma")
 	switch {
-	case p.planned(need.Migrate):
+	case p.Planned(need.Migrate):
 	case strings.HasSuffix(script, ".ps1"):
-		p.run(need.Migrate, p.because(script, "the project's script"), "pwsh", script)
+		p.Run(need.Migrate, p.Because(script, "the project's script"), "pwsh", script)
 	case script != "":
-		p.run(need.Migrate, p.because(script, "the project's script"), asProgram(script))
+		p.Run(need.Migrate, p.Because(script, "the project's script"), AsProgram(script))
 	case p.Has("diesel.toml"):
-		p.run(need.Migrate, p.because("diesel.toml", "Diesel migrations"), "diesel", "migration", "run")
+		p.Run(need.Migrate, p.Because("diesel.toml", "Diesel migrations"), "diesel", "migration", "run")
 	case schema != "" && p.Exists(strings.TrimSuffix(schema, "schema.prisma")+"migrations"):
-		p.run(need.Migrate, p.because(schema, "Prisma migrations"), "npx", "prisma", "migrate", "dev")
+		p.Run(need.Migrate, p.Because(schema, "Prisma migrations"), "npx", "prisma", "migrate", "dev")
 	case p.Role != project.Member:
 		planDocumentedMigration(p)
 	}
 }
 
 // planDocumentedMigration is the one place where a guide's own words become a step. Setup only names it.
-func planDocumentedMigration(p *part) {
+func planDocumentedMigration(p *Part) {
 	for _, command := range commandsOf(p.Folder) {
 		if !containsAny(command.text, "migrat", "db", "database") || !migrationCommand().MatchString(command.text) {
 			continue
 		}
 		if argv := strings.Fields(command.text); command.isCode {
-			p.run(need.Migrate, need.Evidence{Place: command.at, Why: "the guide says so"}, argv...)
+			p.Run(need.Migrate, need.Evidence{Place: command.at, Why: "the guide says so"}, argv...)
 			return
 		}
 	}

@@ -49,7 +49,7 @@ func settingsName(sample string) string {
 }
 
 // planSettings copies the samples that the guides say to copy, and those of the settings files that the project cannot start without.
-func planSettings(p *part) {
+func planSettings(p *Part) {
 	isProject := p.IsService() || p.Workspace || p.Parent == nil
 	if !isProject {
 		return
@@ -67,14 +67,14 @@ func planSettings(p *part) {
 	for _, holder := range holders {
 		for _, sample := range holder.Files {
 			if target := settingsName(sample); target != "" && isNeededSettings(p, holder, sample, target) {
-				copySample(p, p.relative(holder.File(sample)), p.relative(holder.File(target)), need.Evidence{Place: holder.At(sample), Why: "sample settings"})
+				copySample(p, p.Relative(holder.File(sample)), p.Relative(holder.File(target)), need.Evidence{Place: holder.At(sample), Why: "sample settings"})
 			}
 		}
 	}
 }
 
 // settingsHolders returns the folder, its folders for settings, and the Python packages near its top.
-func settingsHolders(p *part) []*project.Folder {
+func settingsHolders(p *Part) []*project.Folder {
 	holders := []*project.Folder{p.Folder}
 	for _, child := range p.Folders() {
 		for _, d := range slices.Concat([]*project.Folder{child}, child.Folders()) {
@@ -93,7 +93,7 @@ func settingsHolders(p *part) []*project.Folder {
 var copyCommand = document.Regex(`^(?:cp|copy)(?: -[a-z]+)* +([\w./-]+) +([\w./-]+)$`)
 
 // documentedCopy reads a guide's cp of a sample to a settings file for development, both inside the project.
-func documentedCopy(p *part, command string) (sample, target string) {
+func documentedCopy(p *Part, command string) (sample, target string) {
 	if !strings.HasPrefix(command, "c") {
 		return "", ""
 	}
@@ -115,7 +115,7 @@ func documentedCopy(p *part, command string) (sample, target string) {
 	return "", ""
 }
 
-func isNeededSettings(p *part, holder *project.Folder, sample, target string) bool {
+func isNeededSettings(p *Part, holder *project.Folder, sample, target string) bool {
 	if slices.Contains(dotenvFiles, target) {
 		return readsDotenv(p, sample)
 	}
@@ -129,7 +129,7 @@ func isNeededSettings(p *part, holder *project.Folder, sample, target string) bo
 }
 
 // readsDotenv reports whether a .env file is for the project itself. In compiled languages it is often only for a release or a cloud test.
-func readsDotenv(p *part, sample string) bool {
+func readsDotenv(p *Part, sample string) bool {
 	if p.Has("package.json", "deno.json", "composer.json", "Gemfile", "manage.py", "pyproject.toml", "requirements.txt", "Pipfile", "mix.exs") {
 		return true
 	}
@@ -141,7 +141,7 @@ func readsDotenv(p *part, sample string) bool {
 }
 
 // copySample copies a sample once, and gives a folder one of the files that serve as its .env.
-func copySample(p *part, sample, target string, why need.Evidence) {
+func copySample(p *Part, sample, target string, why need.Evidence) {
 	made := p.File(target)
 	if slices.Contains(dotenvFiles, path.Base(made)) {
 		made = path.Join(path.Dir(made), dotenvFiles[0])
@@ -150,7 +150,7 @@ func copySample(p *part, sample, target string, why need.Evidence) {
 		return
 	}
 	p.whole.copies[made], p.whole.copies[p.File(sample)] = true, true
-	step := p.step(need.EnvFile, why, "cp", asArgument(sample), asArgument(target))
+	step := p.Step(need.EnvFile, why, "cp", AsArgument(sample), AsArgument(target))
 	step.Inputs, step.Outputs = []string{sample}, []string{target}
-	p.add(step)
+	p.Add(step)
 }

@@ -12,22 +12,19 @@ import (
 	"prereq/internal/scan/project"
 )
 
-// Reader gives the report its steps.
-func Reader() project.Reader {
-	return project.Reader{Read: func(root *project.Folder) { root.PlanSteps(plan) }}
+// Planner adds one family's steps for a folder.
+type Planner func(*Part)
+
+// Reader gives the report its steps: those of each language, between those that any project may have.
+func Reader(languages []Planner) project.Reader {
+	families := slices.Concat([]Planner{planSubmodules, planLFS, planSettings}, languages, []Planner{planTasks, planMigrations})
+	return project.Reader{Read: func(root *project.Folder) {
+		root.PlanSteps(func(folders []project.Part) []need.Step { return plan(families, folders) })
+	}}
 }
 
-// families are in the order of their steps. JavaScript is installed late, since its packages may lie among another language's.
-func families() []func(*part) {
-	return []func(*part){
-		planSubmodules, planLFS, planSettings,
-		planC, planGo, planRust, planPython, planRuby, planPHP, planMaven, planGradle, planDotnet, planElixir, planZig, planDart, planOthers,
-		planJavaScript, planTasks, planMigrations,
-	}
-}
-
-// part is a folder with its steps so far.
-type part struct {
+// Part is a folder with its steps so far.
+type Part struct {
 	project.Part
 	// steps are the folder's own, and whole is what all folders share.
 	steps *[]need.Step
@@ -41,13 +38,13 @@ type wholePlan struct {
 	copies map[string]bool
 }
 
-func plan(folders []project.Part) []need.Step {
+func plan(families []Planner, folders []project.Part) []need.Step {
 	var steps []need.Step
 	own, whole := make([][]need.Step, len(folders)), &wholePlan{map[need.StepKind]bool{}, map[string]bool{}}
-	for _, family := range families() {
+	for _, family := range families {
 		for i, folder := range folders {
 			first := len(own[i])
-			family(&part{folder, &own[i], whole})
+			family(&Part{folder, &own[i], whole})
 			if folder.Above {
 				own[i] = append(own[i][:first], imposed(folder, own[i][first:])...)
 			}
@@ -63,9 +60,7 @@ func plan(folders []project.Part) []need.Step {
 	return limited(steps)
 }
 
-func buildsBundle(step need.Step) bool {
-	return step.Kind == need.Build && nodeLocks[step.Argv[0]] != nil
-}
+func buildsBundle(step need.Step) bool { return step.Bundles }
 
 // imposed keeps, of a folder above the one that was asked about, what the projects below it cannot do without.
 func imposed(folder project.Part, steps []need.Step) []need.Step {
@@ -90,49 +85,45 @@ func limited(steps []need.Step) []need.Step {
 	})
 }
 
-// step returns a step in this folder, which is yet to be added.
-func (p *part) step(kind need.StepKind, why need.Evidence, argv ...string) need.Step {
+// Step returns a step in this folder, which is yet to be added.
+func (p *Part) Step(kind need.StepKind, why need.Evidence, argv ...string) need.Step {
 	return need.NewStep(kind, p.Path, why, argv...)
 }
 
-func (p *part) add(steps ...need.Step) { *p.steps = append(*p.steps, steps...) }
+func (p *Part) Add(steps ...need.Step) { *p.steps = append(*p.steps, steps...) }
 
-// run adds a step that is no more than its command.
-func (p *part) run(kind need.StepKind, why need.Evidence, argv ...string) {
-	p.add(p.step(kind, why, argv...))
+// Run adds a step that is no more than its command.
+func (p *Part) Run(kind need.StepKind, why need.Evidence, argv ...string) {
+	p.Add(p.Step(kind, why, argv...))
 }
 
-// withFallback adds the steps that first plans, with those of other, which may be nil, as their fallback.
-func (p *part) withFallback(first, other func(*part)) {
-	start := len(*p.steps)
-	first(p)
-	if other == nil {
-		return
+// WithFallback adds the steps that first plans, with those of other, which may be nil, as their fallback.
+func (p *Part) WithFallback(first, other func(*Part)) {
+	var fallback *need.Fallback
+	if other != nil {
+		fallback = &need.Fallback{}
+		other(&Part{p.Part, &fallback.Steps, p.whole})
 	}
-	fallback := &need.Fallback{}
-	other(&part{p.Part, &fallback.Steps, p.whole})
-	for i := start; i < len(*p.steps); i++ {
-		(*p.steps)[i].Fallback = fallback
-	}
+	p.Adjusting(func() { first(p) }, func(step *need.Step) { step.Fallback = fallback })
 }
 
-// planned reports whether this folder has a step of a kind already.
-func (p *part) planned(kind need.StepKind) bool {
+// Planned reports whether this folder has a step of a kind already.
+func (p *Part) Planned(kind need.StepKind) bool {
 	return slices.ContainsFunc(*p.steps, func(step need.Step) bool { return step.Kind == kind && step.Dir == p.Path })
 }
 
 // plannedAnywhere is planned for the whole project.
-func (p *part) plannedAnywhere(kind need.StepKind) bool {
-	return p.whole.kinds[kind] || p.planned(kind)
+func (p *Part) plannedAnywhere(kind need.StepKind) bool {
+	return p.whole.kinds[kind] || p.Planned(kind)
 }
 
-// because is the evidence that a file here gives.
-func (p *part) because(file, why string) need.Evidence {
+// Because is the evidence that a file here gives.
+func (p *Part) Because(file, why string) need.Evidence {
 	return need.Evidence{Place: p.At(file), Why: why}
 }
 
-// firstRequired returns the first of some tools that the folder requires, or "".
-func (p *part) firstRequired(ids ...string) (string, need.Evidence) {
+// FirstRequired returns the first of some tools that the folder requires, or "".
+func (p *Part) FirstRequired(ids ...string) (string, need.Evidence) {
 	for _, id := range ids {
 		if why, required := p.Requires(id); required {
 			return id, why
@@ -141,8 +132,8 @@ func (p *part) firstRequired(ids ...string) (string, need.Evidence) {
 	return "", need.Evidence{}
 }
 
-// kept returns the first of the files that the project keeps in its repository, or "". One that git ignores was made here.
-func (p *part) kept(names ...string) string {
+// Kept returns the first of the files that the project keeps in its repository, or "". One that git ignores was made here.
+func (p *Part) Kept(names ...string) string {
 	for _, name := range names {
 		if p.Has(name) && !p.Ignored(name) {
 			return name
@@ -151,10 +142,10 @@ func (p *part) kept(names ...string) string {
 	return ""
 }
 
-// locking makes a lock file an input where the project keeps one. Where it keeps none, the step must not leave one for git to see.
-func (p *part) locking(step need.Step, lock string) need.Step {
+// Locking makes a lock file an input where the project keeps one. Where it keeps none, the step must not leave one for git to see.
+func (p *Part) Locking(step need.Step, lock string) need.Step {
 	switch {
-	case p.kept(lock) != "":
+	case p.Kept(lock) != "":
 		step.Inputs = append(slices.Clone(step.Inputs), lock)
 	case !p.Ignored(lock):
 		step.Litter = []string{lock}
@@ -162,44 +153,53 @@ func (p *part) locking(step need.Step, lock string) need.Step {
 	return step
 }
 
-// below returns the paths, from this folder, of the files of a name in it and in its members.
-func (p *part) below(name string) []string {
+// Below returns the paths, from this folder, of the files of a name in it and in its members.
+func (p *Part) Below(name string) []string {
 	const most = 500
 	var paths []string
 	for d := range p.Tree() {
 		belongs := d == p.Folder || d.Role == project.Member
 		if belongs && d.Has(name) && len(paths) < most {
-			paths = append(paths, p.relative(d.File(name)))
+			paths = append(paths, p.Relative(d.File(name)))
 		}
 	}
 	return paths
 }
 
-// relative turns a path from the root, in or below this folder, into one from this folder.
-func (p *part) relative(name string) string { return name[len(p.File("")):] }
+// Relative turns a path from the root, in or below this folder, into one from this folder.
+func (p *Part) Relative(name string) string { return name[len(p.File("")):] }
 
-// isMemberOf reports whether a folder above holds one of the files, and so installs and builds this one along with itself.
-func (p *part) isMemberOf(manifests ...string) bool {
+// IsMemberOf reports whether a folder above holds one of the files, and so installs and builds this one along with itself.
+func (p *Part) IsMemberOf(manifests ...string) bool {
 	return p.Role == project.Member && p.Parent.Nearest(manifests...) != nil
 }
 
-// isBuiltAbove is isMemberOf, but for the member that was asked about, which is built by itself.
-func (p *part) isBuiltAbove(manifests ...string) bool {
-	return p.isMemberOf(manifests...) && !p.AskedAbout
+// IsBuiltAbove is isMemberOf, but for the member that was asked about, which is built by itself.
+func (p *Part) IsBuiltAbove(manifests ...string) bool {
+	return p.IsMemberOf(manifests...) && !p.AskedAbout
 }
 
-// asProgram returns a file's name as a command that runs it.
-func asProgram(name string) string {
+// AsProgram returns a file's name as a command that runs it.
+func AsProgram(name string) string {
 	if strings.Contains(name, "/") {
-		return asArgument(name)
+		return AsArgument(name)
 	}
 	return "./" + name
 }
 
-// asArgument keeps a file's name from being read as an option.
-func asArgument(name string) string {
+// AsArgument keeps a file's name from being read as an option.
+func AsArgument(name string) string {
 	if name != "" && name[0] == '-' {
 		return "./" + name
 	}
 	return name
+}
+
+// Adjusting changes each step that plan adds.
+func (p *Part) Adjusting(plan func(), adjust func(*need.Step)) {
+	first := len(*p.steps)
+	plan()
+	for i := first; i < len(*p.steps); i++ {
+		adjust(&(*p.steps)[i])
+	}
 }

@@ -14,27 +14,27 @@ type runner struct {
 	file    document.Text
 }
 
-func (p *part) runners() []runner {
-	return []runner{{"make", p.makefile()}, {"just", p.SourceFile(p.First(project.Justfiles...))}}
+func (p *Part) runners() []runner {
+	return []runner{{"make", p.Makefile()}, {"just", p.SourceFile(p.First(project.Justfiles...))}}
 }
 
-// planDocumentedTask adds the build that the guides do through a task runner that the scan requires, and reports whether there is one.
+// PlanDocumentedTask adds the build that the guides do through a task runner that the scan requires, and reports whether there is one.
 // It adds none where they also show one of the plain commands.
-func planDocumentedTask(p *part, plain ...string) bool {
+func PlanDocumentedTask(p *Part, plain ...string) bool {
 	for _, r := range p.runners() {
-		if _, required := p.Requires(r.program); !required || r.file.Body == "" || p.documents(plain...) {
+		if _, required := p.Requires(r.program); !required || r.file.Body == "" || p.GuideShows(plain...) {
 			continue
 		}
 		_, isForRelease := r.file.Find(buildForOtherSystems)
-		if target, _ := makeTarget(r.file, "build"); target != "" && !isForRelease {
-			if why, found := p.documentedBy(func(text string) bool { return text == r.program+" build" }); found {
-				p.run(need.Build, why, r.program, "build")
+		if target, _ := MakeTarget(r.file, "build"); target != "" && !isForRelease {
+			if why, found := p.GuideCommand(func(text string) bool { return text == r.program+" build" }); found {
+				p.Run(need.Build, why, r.program, "build")
 				return true
 			}
 		}
 		// A guide may also say `make` as the name of a tool, so the first target has to be a build.
-		if why, found := p.documentedBy(func(text string) bool { return text == r.program }); found && buildTargets.Has(firstTarget(r.file)) {
-			p.run(need.Build, why, r.program)
+		if why, found := p.GuideCommand(func(text string) bool { return text == r.program }); found && buildTargets.Has(firstTarget(r.file)) {
+			p.Run(need.Build, why, r.program)
 			return true
 		}
 	}
@@ -50,15 +50,15 @@ var (
 )
 
 // planTasks adds what the project's own scripts and targets do, where its languages gave no such step.
-func planTasks(p *part) {
+func planTasks(p *Part) {
 	if p.Parent != nil && !p.AskedAbout {
 		return
 	}
 	if !p.plannedAnywhere(need.Build) && !p.plannedAnywhere(need.Deps) {
-		planDocumentedTask(p)
+		PlanDocumentedTask(p)
 	}
 	if script := p.First(setupScripts...); script != "" {
-		p.run(need.Script, p.because(script, "the project's set-up script"), asProgram(script))
+		p.Run(need.Script, p.Because(script, "the project's set-up script"), AsProgram(script))
 	}
 	// In a C project these names are as likely to be programs that it builds.
 	if !p.Is(project.CProject) {
@@ -68,10 +68,10 @@ func planTasks(p *part) {
 }
 
 // planTarget adds the first of some targets, unless the folder has a step of that kind.
-func planTarget(p *part, kind need.StepKind, targets ...string) {
+func planTarget(p *Part, kind need.StepKind, targets ...string) {
 	for _, r := range p.runners() {
-		if target, why := makeTarget(r.file, targets...); target != "" && !p.planned(kind) {
-			p.run(kind, why, r.program, target)
+		if target, why := MakeTarget(r.file, targets...); target != "" && !p.Planned(kind) {
+			p.Run(kind, why, r.program, target)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"prereq/internal/need"
 	"prereq/internal/scan/lang"
 	"prereq/internal/scan/project"
+	"prereq/internal/scan/steps"
 )
 
 // StatedPackages reads the system packages that a project names in its own words: in its guides and in its packaging.
@@ -27,7 +28,7 @@ func readInstallLines(root *project.Folder) {
 	const mostLines, why = 50, "the guide installs it"
 	build, _ := lang.CBuildOf(root)
 	seen := map[catalog.Manager]bool{}
-	for _, guide := range lang.BuildGuides(root) {
+	for _, guide := range steps.BuildGuides(root) {
 		if !guide.Contains("install", "apk add", "pacman -S", "zypper in") {
 			continue
 		}

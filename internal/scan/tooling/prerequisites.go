@@ -96,9 +96,6 @@ func (s setup) requireListedContainers(p prerequisite, why string) {
 	runsSingly := slices.ContainsFunc(s.calls, call.runsContainer) && !slices.ContainsFunc(s.calls, call.usesComposeInDevelopment)
 	hasComposeFile := composeFolder(s.root) != nil && !runsSingly
 	usesCompose := p.id == "compose" || hasComposeFile
-	if usesCompose {
-		s.root.TakeRoute(project.ServersInContainers)
-	}
 	s.requireContainers(p.at, usesCompose, need.Debug, why)
 }
 

@@ -106,7 +106,6 @@ func (s setup) chooseRoute() {
 	}
 	for _, c := range s.calls {
 		if c.startsContainers() && s.isOnNativeRoute(c) {
-			s.root.TakeRoute(project.ServersInContainers)
 			s.requireContainers(c.at, true, need.Debug, "the set-up guide starts the servers with it")
 			return
 		}

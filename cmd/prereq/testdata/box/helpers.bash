@@ -10,6 +10,8 @@ commit() { git add -A && git commit -qm change || exit 2; }
 # c_project RECIPE: a program whose Makefile runs RECIPE and then compiles it.
 c_project() { echo 'int main(){return 0;}' >m.c; echo app >.gitignore; printf 'app: m.c\n\t%s\n\tcc m.c -o app\n' "$1" >Makefile; }
 setup() { prereq setup --yes --trust --no-shell "$@" >/srv/said 2>&1; }
+# program PATH BODY: a shell script.
+program() { mkdir -p "$(dirname "$1")" && printf '#!/bin/sh\n%s\n' "$2" >"$1" && chmod 755 "$1" || exit 2; }
 await() { for _ in $(seq 600); do [ -e "$1" ] && return; sleep .05; done; exit 2; }
 # package NAME CONTROL-LINES FILE...: adds a package to the only apt source, which has a file list.
 package() {

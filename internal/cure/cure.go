@@ -1,0 +1,126 @@
+// Package cure holds the one loop of setup and run --fix: attempt the work, ask the sources for a cure of its failure, apply that, attempt again.
+package cure
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"prereq/internal/advice"
+	"prereq/internal/env"
+	"prereq/internal/explain"
+	"prereq/internal/install"
+	"prereq/internal/need"
+)
+
+// Kind says what a cure changes.
+type Kind string
+
+// The kinds.
+const (
+	Install    Kind = "install"
+	Version    Kind = "version"
+	Variable   Kind = "variable"
+	Command    Kind = "command"
+	Dependency Kind = "dependency"
+	Step       Kind = "step"
+)
+
+// Cure is one change that may make a failed step pass. What has a JSON name is stored, and comes back in a later run.
+type Cure struct {
+	Kind Kind `json:"kind"`
+	// Key names the cure. No key is tried twice in a run.
+	Key string `json:"key"`
+	Why string `json:"why"`
+	// Names holds what to install, by id, as it would be typed. Needs is the same with its evidence.
+	Names map[string]string `json:"names,omitempty"`
+	Needs []need.Need       `json:"-"`
+	// Avoid holds, by id, the providers that have failed.
+	Avoid map[string][]install.Manager `json:"avoid,omitempty"`
+	// FileList downloads the system's list of files, which lets a log be explained better.
+	FileList bool `json:"file_list,omitempty"`
+	// Servers are to be started.
+	Servers []string `json:"-"`
+	// Versions holds, by id, the range that a tool has to be in from now on.
+	Versions map[string]string `json:"versions,omitempty"`
+	Env      env.Layer         `json:"env,omitzero"`
+	// Fallback takes the place of the failed steps.
+	Fallback *need.Fallback `json:"-"`
+	// Redo is the command, from the root, of a step to take again.
+	Redo string `json:"redo,omitempty"`
+	// Vouched is true when prereq chose the names itself, and Approved when the first plan showed the cure.
+	Vouched  bool `json:"vouched,omitempty"`
+	Approved bool `json:"-"`
+	// Local marks what only this machine calls for. It is not saved to prereq.toml.
+	Local bool `json:"local,omitempty"`
+	// Answers holds the digests of the files that it answers. It is forgotten when one of them changes.
+	Answers map[string]string `json:"answers,omitempty"`
+}
+
+// NeedsTrust reports whether the cure changes how the repository's code is run.
+func (c Cure) NeedsTrust() bool { return c.Kind != Install && !c.Approved }
+
+// Changes says, a line for each, what the cure does beside installing.
+func (c Cure) Changes() []string {
+	changes := append([]string{}, env.Stack{c.Env}.Shown()[0].Assignments()...)
+	for _, id := range slices.Sorted(maps.Keys(c.Versions)) {
+		changes = append(changes, id+" "+c.Versions[id])
+	}
+	if c.Redo != "" {
+		changes = append(changes, c.Redo)
+	}
+	return changes
+}
+
+// Summary names the cure in a few words.
+func (c Cure) Summary() string {
+	if c.Kind == Install && len(c.Names) > 0 {
+		return strings.Join(slices.Sorted(maps.Values(c.Names)), ", ")
+	}
+	return c.Key
+}
+
+// isStanding reports whether the cure is a part of the environment, which can be taken out again.
+func (c Cure) isStanding() bool { return len(c.Versions) > 0 || !c.Env.IsZero() }
+
+// installing returns the cure with one more need, which name asks for.
+func (c Cure) installing(n need.Need, name string) Cure {
+	c.Names = maps.Clone(c.Names)
+	if c.Names == nil {
+		c.Names = map[string]string{}
+	}
+	c.Names[n.ID], c.Needs, c.Key = name, append(slices.Clip(c.Needs), n), c.Key+" "+n.Asked()
+	return c
+}
+
+// Failure is an attempt that did not pass.
+type Failure struct {
+	// Step has only a folder and a command under run --fix.
+	Step need.Step
+	Log  string
+	// Explained is what the log shows to be lacking.
+	Explained explain.Report
+	// Versions holds, by id, the version of each tool that the step ran with.
+	Versions map[string]string
+	// ByHand is a step that prepares this one, and that was left out because the user had taken it.
+	ByHand *need.Step
+	// Fallback is the step's, if the plan has shown it.
+	Fallback *need.Fallback
+}
+
+// The statuses of a fix that is no install.
+const (
+	Applied install.Status = "applied"
+	Dropped install.Status = "dropped"
+)
+
+// Fix is one thing that a failure led to, as it is reported.
+type Fix struct {
+	ID       string         `json:"id"`
+	Kind     Kind           `json:"kind"`
+	Why      string         `json:"why"`
+	Packages []string       `json:"packages"`
+	Status   install.Status `json:"status"`
+	// NextAction is set when it could not be applied.
+	NextAction advice.Advice `json:"next_action,omitzero"`
+}

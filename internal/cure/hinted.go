@@ -1,0 +1,53 @@
+package cure
+
+import (
+	"slices"
+	"strings"
+
+	"prereq/internal/catalog"
+	"prereq/internal/document"
+	"prereq/internal/need"
+)
+
+var (
+	// nativeError matches a configure script, a compiler or a linker that gives up.
+	nativeError = document.Regex(`configure: error|^CMake Error|meson\.build:\d+:\d+: ERROR|^Project ERROR|` +
+		`\.(?:[chm]|cc|[ch]pp|[ch]xx|hh|C|vala):\d[\d:.-]*: (?:fatal )?error|undefined reference to|\bld(?:\.\w+)?: |linker command failed`)
+	networkError = document.Regex(`(?i)could not resolve host|name resolution|failed to (?:connect|clone|download)|network is unreachable|connection (?:refused|timed out)`)
+)
+
+// hinted offers, after a native build has failed for no known cause, the libraries and generators that the project's guides and CI install.
+func hinted(l *Loop, failure Failure) []Cure {
+	configures := failure.Step.Kind == need.Build && failure.Step.Configures
+	isNative := (configures || nativeError().MatchString(failure.Log)) && !networkError().MatchString(failure.Log)
+	if !isNative || !l.Obstacle(failure).IsZero() {
+		return nil
+	}
+	hints := slices.DeleteFunc(l.Hints(), func(n need.Need) bool { return !mayCureSilentFailure(n) })
+	// A configure script that lacks pkg-config often guesses at a library's flags, and says nothing.
+	if slices.ContainsFunc(hints, func(n need.Need) bool { return n.Kind.IsLibrary() && !n.RuntimeOnly }) {
+		hints = append(hints, need.New("pkg-config"))
+	}
+	c := Cure{Kind: Install, Why: "the project's files name it, and the build failed without it"}
+	for _, n := range hints {
+		if _, added := c.Names[n.ID]; !l.tried[n.Asked()] && !added {
+			c = c.installing(n, n.Asked())
+		}
+	}
+	return ifInstalls(c)
+}
+
+// Hints returns all that the scan knows of: its needs, and what the project's guides, CI and packaging install.
+func (l *Loop) Hints() []need.Need {
+	return slices.Concat(l.Project.Needs, l.Project.MentionedFor(l.Manager))
+}
+
+// mayCureSilentFailure is true of what a build compiles against or generates code with. CI also installs servers, emulators and linters.
+func mayCureSilentFailure(n need.Need) bool {
+	if n.Set != need.Run || n.HasCheck() {
+		return false
+	}
+	tool, _ := catalog.FindTool(n.ID)
+	isDevelopmentPackage := n.Kind == need.Package && (strings.HasSuffix(n.ID, "-dev") || strings.HasSuffix(n.ID, "-devel"))
+	return n.Kind.IsLibrary() && !n.RuntimeOnly || isDevelopmentPackage || n.Kind == need.M4Macro || tool.Generator
+}

@@ -1,0 +1,158 @@
+package cure
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"prereq/internal/env"
+	"prereq/internal/explain"
+	"prereq/internal/host"
+	"prereq/internal/install"
+	"prereq/internal/need"
+)
+
+// fakeStep prints what its function gives for the variables in effect, and passes on "".
+type fakeStep struct {
+	loop     *Loop
+	output   func(getenv func(string) string) string
+	answer   Effect
+	attempts int
+	asked    []string
+}
+
+var build = need.NewStep(need.Build, ".", need.Evidence{Place: need.Place{File: "Makefile"}}, "make")
+
+func (f *fakeStep) Attempt(context.Context) (*Failure, error) {
+	var stack env.Stack
+	for _, c := range f.loop.Memory.Active() {
+		stack = append(stack, c.Env)
+	}
+	f.attempts++
+	if log := f.output(stack.Apply(host.Platform{}).Getenv); log != "" {
+		return &Failure{Step: build, Log: log}, nil
+	}
+	return nil, nil
+}
+
+func (f *fakeStep) Explain(context.Context, Failure) explain.Report { return explain.Report{} }
+
+func (f *fakeStep) Apply(_ context.Context, _ Failure, c Cure) Outcome {
+	f.asked = append(f.asked, c.Key)
+	return Outcome{Effect: f.answer}
+}
+
+func setting(names ...string) Source {
+	return func(*Loop, Failure) (cures []Cure) {
+		for _, name := range names {
+			cures = append(cures, Cure{Kind: Variable, Key: name, Env: env.Layer{Set: map[string]string{name: "1"}}})
+		}
+		return cures
+	}
+}
+
+func run(t *testing.T, root string, step *fakeStep, sources ...Source) (passed bool, fixes string) {
+	t.Helper()
+	step.loop = &Loop{Sources: sources, Memory: Recall(filepath.Join(root, "memory"), root)}
+	failure, err := step.loop.Run(t.Context(), step)
+	if err != nil || step.loop.Memory.Store() != nil {
+		t.Fatal(err)
+	}
+	var said []string
+	for _, fix := range step.loop.Fixes {
+		said = append(said, fix.ID+" "+string(fix.Status))
+	}
+	return failure == nil, strings.Join(said, ", ")
+}
+
+func needsBThenC(getenv func(string) string) string {
+	switch {
+	case getenv("B") == "":
+		return "error: no B"
+	case getenv("C") == "":
+		return "error: no C"
+	}
+	return ""
+}
+
+func TestLoopKeepsWhatHelpedUntilItsFileChanges(t *testing.T) {
+	root := t.TempDir()
+	write := func(text string) {
+		if err := os.WriteFile(filepath.Join(root, "Makefile"), []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("old")
+	if passed, fixes := run(t, root, &fakeStep{output: needsBThenC, answer: Changed}, setting("A", "B", "C")); !passed || fixes != "A dropped, B applied, C applied" {
+		t.Errorf("passed %v with %s", passed, fixes)
+	}
+	for _, c := range []struct {
+		makefile string
+		passes   bool
+	}{{"old", true}, {"new", false}, {"old", true}} {
+		write(c.makefile)
+		if passed, _ := run(t, root, &fakeStep{output: needsBThenC}); passed != c.passes {
+			t.Errorf("with the %s Makefile: passed %v", c.makefile, passed)
+		}
+	}
+}
+
+func TestLoopDropsAllWhenTheStepNeverPasses(t *testing.T) {
+	step := &fakeStep{output: needsBThenC, answer: Changed}
+	if passed, fixes := run(t, t.TempDir(), step, setting("B")); passed || fixes != "B dropped" || len(step.loop.Memory.Kept) > 0 {
+		t.Errorf("passed %v with %s, and kept %v", passed, fixes, step.loop.Memory.Kept)
+	}
+}
+
+func TestLoopStopsAtAnAnswerThatIsNotYes(t *testing.T) {
+	for answer, pending := range map[Effect]int{Refused: 0, Unasked: 1} {
+		step := &fakeStep{output: needsBThenC, answer: answer}
+		if passed, _ := run(t, t.TempDir(), step, setting("B", "C")); passed || step.attempts != 1 || len(step.asked) != 1 || len(step.loop.Memory.Pending) != pending {
+			t.Errorf("answer %d: %+v", answer, step)
+		}
+	}
+}
+
+func TestLoopEnds(t *testing.T) {
+	step := &fakeStep{output: needsBThenC, answer: Changed}
+	endless := func(*Loop, Failure) []Cure { return []Cure{{Kind: Step, Key: strconv.Itoa(step.attempts)}} }
+	if run(t, t.TempDir(), step, endless); step.attempts != mostRounds+1 {
+		t.Errorf("%d attempts", step.attempts)
+	}
+	step = &fakeStep{output: needsBThenC, answer: NoChange}
+	if run(t, t.TempDir(), step, setting("B", "C")); step.attempts != 1 || !slices.Equal(step.asked, []string{"B", "C"}) {
+		t.Errorf("cures that changed nothing: %+v", step)
+	}
+}
+
+func TestNextProviderAvoidsEachThatFailed(t *testing.T) {
+	l := &Loop{}
+	for _, manager := range []install.Manager{"mise", "npm"} {
+		l.Learn(install.Report{Results: []install.Result{{ID: "pnpm", Status: install.Unreachable, Manager: manager}, {ID: "jq", Status: install.Cancelled}}})
+	}
+	if cures := nextProvider(l, Failure{}); len(cures) != 1 || len(cures[0].Needs) != 1 || !slices.Equal(cures[0].Avoid["pnpm"], []install.Manager{"mise", "npm"}) {
+		t.Errorf("got %+v", cures)
+	}
+}
+
+func TestEachRuleAnswersItsExample(t *testing.T) {
+	for _, r := range rules() {
+		cures := fromRules(&Loop{}, Failure{Log: "before\n" + r.Example + "\nafter\n"})
+		i := slices.IndexFunc(cures, func(c Cure) bool { return c.Key == r.Key })
+		if i < 0 || r.Why == "" || len(cures[i].Needs) == 0 && cures[i].Env.IsZero() {
+			t.Fatalf("%s: got %+v", r.Key, cures)
+		}
+		for _, n := range cures[i].Needs {
+			if need.HomePage(n.ID) == "" {
+				t.Errorf("%s: the catalog lacks %s", r.Key, n.ID)
+			}
+		}
+	}
+	if cures := fromRules(&Loop{}, Failure{Log: "No module named 'imp'", Versions: map[string]string{"python": "3.9.1"}}); len(cures) > 0 {
+		t.Errorf("the step had that version already: %+v", cures)
+	}
+}

@@ -1,0 +1,6 @@
+package cure
+
+// Sources returns where cures come from, in the order in which they are tried.
+func Sources() []Source {
+	return []Source{nextProvider, certificates, fromRules, missing, servers, searchPaths, fileList, hinted, reconfigure, fallback}
+}

@@ -1,0 +1,104 @@
+package engine
+
+import (
+	"slices"
+	"sync"
+
+	"prereq/internal/catalog"
+	"prereq/internal/checkout"
+	"prereq/internal/cure"
+	"prereq/internal/need"
+)
+
+// session is one project in one run. It scans once. It is not safe for concurrent use.
+type session struct {
+	Engine
+	project  Project
+	checkout *checkout.Checkout
+	memory   *cure.Memory
+	// files is the scan, and read holds the names of the files that it has opened.
+	files func() (need.Report, error)
+	read  *sync.Map
+	// planned holds the cures that are not in effect yet, and that a plan counts on.
+	planned []cure.Cure
+	// inSetup is true while steps run, which make the folders that the environment names.
+	inSetup bool
+	// curing is true while the memory may be ahead of its file.
+	curing bool
+}
+
+const memoryName = "cures.json"
+
+// open returns the session of a folder, which is the engine's own if it has one.
+func (e Engine) open(dir string) (*session, error) {
+	project, err := e.Project(dir)
+	if err != nil {
+		return nil, err
+	}
+	return e.sessionOf(project), nil
+}
+
+// ScanningOnce returns an engine whose use cases share one scan of a folder. It is not safe for concurrent use.
+func (e Engine) ScanningOnce(dir string) Engine {
+	if s, err := e.open(dir); err == nil {
+		return s.Engine
+	}
+	return e
+}
+
+func (e Engine) sessionOf(project Project) *session {
+	if e.session != nil && e.session.project == project {
+		return e.session
+	}
+	s := &session{Engine: e, project: project, checkout: checkout.Open(e.Platform, project.Root), read: &sync.Map{}}
+	s.session, s.memory = s, cure.Recall(s.checkout.StateFile(memoryName), project.Root)
+	s.files = sync.OnceValues(func() (need.Report, error) {
+		return scanFiles(project, userFacts{e.Platform.Getenv, s.memory.Pinned, s.read})
+	})
+	return s
+}
+
+// cures returns those that are in effect.
+func (s *session) cures() []cure.Cure { return slices.Concat(s.memory.Active(), s.planned) }
+
+// report is the scan with what cures have learnt. The caller may change its lists.
+func (s *session) report() (need.Report, error) {
+	report, err := s.files()
+	report.Needs = cure.Constrain(report.Needs, s.cures())
+	report.Steps, report.Warnings = slices.Clone(report.Steps), slices.Clone(report.Warnings)
+	return report, err
+}
+
+// rows returns the project's needs, or none where it has a fault: that is for the commands that read it to report.
+func (s *session) rows() need.Report {
+	if !s.isProject(s.project) {
+		return need.Report{}
+	}
+	report, _ := s.report()
+	return report
+}
+
+// judge marks as still to do the installs that were made for another release line than the one that was found.
+func (s *session) judge(steps []need.Step, findings []need.Finding) {
+	for i, step := range steps {
+		j := slices.IndexFunc(findings, func(f need.Finding) bool { return f.ID == step.Runtime })
+		if j < 0 || step.State != need.StepDone || findings[j].State == need.Unverified {
+			continue
+		}
+		isMet := func(part need.Part) bool {
+			return part.State == need.Present && !s.checkout.WasForOtherRuntime(step, releaseLine(step.Runtime, part.Version))
+		}
+		if !slices.ContainsFunc(findings[j].EachPart(), isMet) {
+			steps[i].State = need.StepTodo
+		}
+	}
+}
+
+// releaseLine is "" for a version that cannot be read.
+func releaseLine(id, printed string) string {
+	tool, _ := catalog.FindTool(id)
+	if v, ok := tool.ParseVersion(printed); ok {
+		return tool.LineOf(v).String()
+	}
+	return ""
+}

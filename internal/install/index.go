@@ -1,0 +1,32 @@
+package install
+
+import (
+	"context"
+
+	"prereq/internal/manager"
+	"prereq/internal/resolve"
+)
+
+// Index is the system's manager, with what it has said of each package while one plan is made.
+type Index struct {
+	// System is the zero value where there is no manager to run.
+	manager.System
+	Source Manager
+	offers map[string]resolve.Offer
+}
+
+// NewIndex asks the machine nothing yet.
+func (s Setting) NewIndex() Index {
+	system, _ := manager.Open(s.SystemManager(), s.ManagerMachine())
+	return Index{system, s.SystemManager(), map[string]resolve.Offer{}}
+}
+
+// Offer returns what the index has under a name.
+func (x Index) Offer(ctx context.Context, name string) resolve.Offer {
+	offered, known := x.offers[name]
+	if !known {
+		offered = x.Offers(ctx, name)[name]
+		x.offers[name] = offered
+	}
+	return offered
+}

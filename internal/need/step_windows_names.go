@@ -1,0 +1,22 @@
+package need
+
+import (
+	"slices"
+	"strings"
+)
+
+// OnWindows respells a path in a virtual environment's folder of programs.
+func OnWindows(name string) string { return strings.Replace(name, ".venv/bin", ".venv/Scripts", 1) }
+
+// ForWindows respells Python's names, and hands the scripts of a Unix build to sh.
+func (s Step) ForWindows() Step {
+	argv := slices.Clone(s.Argv)
+	argv[0] = OnWindows(argv[0])
+	switch {
+	case argv[0] == "python3":
+		argv[0] = "python"
+	case s.Configures && strings.Contains(argv[0], "/"):
+		argv = slices.Insert(argv, 0, "sh")
+	}
+	return s.Running(argv...)
+}

@@ -1,0 +1,130 @@
+package lang
+
+import (
+	"slices"
+	"strings"
+
+	"prereq/internal/scan/steps"
+
+	"prereq/internal/document"
+	"prereq/internal/need"
+	"prereq/internal/scan/project"
+)
+
+// scriptNames gives the usual names of the script for each kind of step, the best first.
+var scriptNames = map[need.StepKind]string{
+	need.Build:   "build compile",
+	need.Test:    "test",
+	need.Script:  "setup bootstrap",
+	need.Migrate: "db:migrate migrate db:migrate:dev migrate:dev prisma:migrate-dev prisma:migrate migration:run migrations:run migrate:latest migrate:up db:deploy db:push db-migrate",
+	need.Launch:  "dev start:dev start serve",
+}
+
+// planScripts adds the steps that a table of scripts or tasks has.
+func planScripts(p *steps.Part, manager string, scripts *document.Node) {
+	verb := "run"
+	if manager == "deno" {
+		verb = "task"
+	}
+	for _, kind := range need.StepKinds() {
+		script := findScript(scripts, kind)
+		switch {
+		case script != nil:
+			p.Run(kind, need.Evidence{Place: script.At, Why: "the script " + script.Key}, manager, verb, script.Key)
+		case kind == need.Build && p.Workspace:
+			planMemberBuilds(p, manager)
+		}
+	}
+}
+
+func findScript(scripts *document.Node, kind need.StepKind) *document.Node {
+	for name := range strings.FieldsSeq(scriptNames[kind]) {
+		script := scripts.Get(name)
+		if script == nil || strings.Contains(script.Scalar(), "no test specified") {
+			continue
+		}
+		if !kind.RunBySetup(true) || ends(script.Scalar()) {
+			return script
+		}
+	}
+	return nil
+}
+
+// ends reports whether a script returns by itself, and works on this checkout rather than on an image.
+func ends(script string) bool {
+	return !slices.ContainsFunc(strings.Fields(script), func(word string) bool {
+		return word == "--watch" || word == "--watchAll" || word == "docker" || word == "docker-compose"
+	})
+}
+
+// planMemberBuilds is for a workspace whose top has no build script.
+func planMemberBuilds(p *steps.Part, manager string) {
+	members := buildOrder(p)
+	if len(members) == 0 || p.Above {
+		return
+	}
+	why := need.Evidence{Place: members[0].JSON("package.json").Get("scripts", "build").At, Why: "members have a build script"}
+	switch manager {
+	case "pnpm":
+		p.Run(need.Build, why, "pnpm", "--recursive", "run", "build")
+	case "npm":
+		argv := []string{"npm", "run", "build"}
+		for _, member := range members {
+			argv = append(argv, "--workspace="+p.Relative(member.Path))
+		}
+		p.Run(need.Build, why, argv...)
+	default:
+		for _, member := range members {
+			p.Add(need.NewStep(need.Build, member.Path, need.Evidence{Place: member.At("package.json"), Why: "the script build"}, manager, "run", "build"))
+		}
+	}
+}
+
+// buildOrder returns the members that have a build script, each after those that it depends on.
+func buildOrder(p *steps.Part) []*project.Folder {
+	var members, ordered []*project.Folder
+	byName, visited := map[string]*project.Folder{}, map[*project.Folder]bool{}
+	for d := range p.Tree() {
+		if d != p.Folder && d.Role == project.Member && d.Has("package.json") {
+			members, byName[d.JSON("package.json").Get("name").Scalar()] = append(members, d), d
+		}
+	}
+	var visit func(d *project.Folder)
+	visit = func(d *project.Folder) {
+		if d == nil || visited[d] {
+			return
+		}
+		visited[d] = true
+		manifest := d.JSON("package.json")
+		for _, section := range []string{"dependencies", "devDependencies", "peerDependencies"} {
+			for _, dependency := range manifest.Get(section).Items() {
+				visit(byName[dependency.Key])
+			}
+		}
+		if script := manifest.Get("scripts", "build"); script != nil && ends(script.Scalar()) {
+			ordered = append(ordered, d)
+		}
+	}
+	for _, member := range members {
+		if !member.InSideFolder() {
+			visit(member)
+		}
+	}
+	return ordered
+}
+
+func planDeno(p *steps.Part, why need.Evidence) {
+	config := p.First("deno.json", "deno.jsonc")
+	if p.IsMemberOf("deno.json", "deno.jsonc") {
+		return
+	}
+	install := nodeInstall(p, "deno", why)
+	install.Inputs = append(install.Inputs, p.Below(config)...)
+	p.Add(install)
+	p.Adjusting(func() {
+		planScripts(p, "deno", p.JSON(config).Get("tasks"))
+		if !p.Planned(need.Test) {
+			p.Run(need.Test, why, "deno", "test")
+		}
+	}, func(step *need.Step) { *step = p.Locking(*step, "deno.lock") })
+}

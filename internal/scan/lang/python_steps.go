@@ -1,0 +1,183 @@
+package lang
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"prereq/internal/scan/steps"
+
+	"prereq/internal/document"
+	"prereq/internal/need"
+	"prereq/internal/scan/project"
+	"prereq/internal/version"
+)
+
+const (
+	venv         = ".venv"
+	venvPackages = venv + "/lib/*/site-packages/*-info"
+)
+
+// inProject keeps a tool from installing into, or running in, an environment that the user has activated.
+func inProject(step need.Step) need.Step {
+	step.Unset = []string{"VIRTUAL_ENV", "CONDA_PREFIX", "CONDA_DEFAULT_ENV"}
+	return step
+}
+
+var venvVersion = document.Regex(`^version(?:_info)? *= *(\d+\.\d+(?:\.\d+)?)`)
+
+// virtualEnvironment describes the folder's .venv. uv and Poetry would delete one whose Python does not fit.
+func virtualEnvironment(p *steps.Part, manager string, programs ...string) *need.Installation {
+	own := &need.Installation{Folder: venv, Programs: programs, Bin: venv + "/bin", Variable: "VIRTUAL_ENV"}
+	made, ok := version.Parse(p.Text(venv + "/pyvenv.cfg").Capture(venvVersion).Body)
+	if !ok {
+		return own
+	}
+	constraints := p.Constraints("python")
+	unmet := need.Unmet(constraints, made)
+	if pin, near := need.NearMiss(constraints, made); near && manager == "uv" && made.Depth() > 2 { // uv insists on the very release
+		unmet = append(unmet, pin)
+	}
+	if len(unmet) > 0 {
+		own.Unfit = fmt.Sprintf("it has Python %s, and %s asks for %s", made, unmet[0].File, unmet[0].Range)
+	}
+	return own
+}
+
+// pythonEnvironment is how to run Python with the project's packages.
+type pythonEnvironment struct {
+	python    []string
+	hasPytest bool
+}
+
+func planPython(p *steps.Part) {
+	manager, why := p.FirstRequired("pixi", "conda", "uv", "poetry", "pdm", "pipenv", "hatch", "pip")
+	bindsCrate := p.Has("Cargo.toml") && p.IsBuiltAbove("Cargo.toml")
+	if manager == "" || bindsCrate || bindsC(p) || p.IsMemberOf("pyproject.toml") {
+		return
+	}
+	environment := installPython(p, manager, why)
+	if environment.python == nil {
+		return
+	}
+	python := func(kind need.StepKind, why need.Evidence, arguments ...string) {
+		p.Add(inProject(p.Step(kind, why, slices.Concat(environment.python, arguments)...)))
+	}
+	manage := findNear(p, "manage.py")
+	isDjango := p.SourceFile(manage).Contains("django")
+	switch {
+	case environment.hasPytest:
+		python(need.Test, why, "-m", "pytest")
+	case isDjango:
+		python(need.Test, p.Because(manage, "Django project"), steps.AsArgument(manage), "test")
+	}
+	if isDjango {
+		python(need.Migrate, p.Because(manage, "Django project"), steps.AsArgument(manage), "migrate")
+		python(need.Launch, p.Because(manage, "Django project"), steps.AsArgument(manage), "runserver")
+	} else if settings := findNear(p, "alembic.ini"); settings != "" {
+		python(need.Migrate, p.Because(settings, "Alembic migrations"), "-m", "alembic", "-c", steps.AsArgument(settings), "upgrade", "head")
+	}
+}
+
+// bindsC reports whether the folder is a C program with a build of its own, and its Python manifest only offers a binding.
+func bindsC(p *steps.Part) bool {
+	if !p.Is(project.CProject) || !p.Planned(need.Build) || p.Has("requirements.txt") {
+		return false
+	}
+	return !slices.ContainsFunc(slices.Concat(p.Folders(), p.Sub("src").Folders()), func(d *project.Folder) bool {
+		return d.Has("__init__.py") && !d.InSideFolder()
+	})
+}
+
+// findNear returns the path of a file here, or up to two folders down in the same project, or "".
+func findNear(p *steps.Part, name string) string {
+	level := []*project.Folder{p.Folder}
+	for range 3 {
+		var next []*project.Folder
+		for _, d := range level {
+			isOtherProject := d != p.Folder && d.Has("pyproject.toml", "requirements.txt", "package.json")
+			if isOtherProject || d.InSideFolder() != p.InSideFolder() {
+				continue
+			}
+			if d.Has(name) {
+				return p.Relative(d.File(name))
+			}
+			next = append(next, d.Folders()...)
+		}
+		level = next
+	}
+	return ""
+}
+
+func installPython(p *steps.Part, manager string, why need.Evidence) pythonEnvironment {
+	manifest := p.First("pyproject.toml")
+	install := func(lock, locked, unlocked string) need.Step {
+		if p.Kept(lock) == "" {
+			locked = unlocked
+		}
+		step := p.Step(need.Deps, why, strings.Fields(locked)...)
+		step.Inputs, step.Fills = p.Below(manifest), []string{venvPackages, ".venv/Lib/site-packages/*", ".pixi"}
+		return p.Locking(step, lock)
+	}
+	var step need.Step
+	var python string
+	switch {
+	case manager == "pixi":
+		manifest = p.First("pixi.toml", "pyproject.toml")
+		step, python = install("pixi.lock", "pixi install --frozen", "pixi install"), "pixi run python"
+	case manager == "conda":
+		manifest = p.First("environment.yml", "environment.yaml", "conda.yml", "conda.yaml")
+		step, python = p.Step(need.Deps, why, "conda", "env", "update", "--prefix", "./.conda", "--file", manifest), "conda run --prefix ./.conda python"
+		step.Inputs, step.Outputs = []string{manifest}, []string{".conda"}
+		step.Installation = &need.Installation{Folder: ".conda", Bin: ".conda/bin"}
+	case manager == "pipenv":
+		manifest = "Pipfile"
+		step, python = install("Pipfile.lock", "pipenv sync --dev", "pipenv install --dev --skip-lock").WithEnv("PIPENV_VENV_IN_PROJECT=1"), "pipenv run python"
+	case manager == "pip" || !declaresProject(p):
+		return installWithPip(p, manager, why)
+	case manager == "uv":
+		step, python = install("uv.lock", "uv sync --frozen --inexact", "uv sync --inexact"), "uv run --no-sync python"
+	case manager == "poetry":
+		step, python = install("poetry.lock", "poetry install", "poetry install").WithEnv("POETRY_VIRTUALENVS_IN_PROJECT=true"), "poetry run python"
+	case manager == "pdm":
+		step, python = install("pdm.lock", "pdm sync", "pdm install --frozen-lockfile"), "pdm run python"
+	default:
+		step, python = p.Step(need.Deps, why, "hatch", "env", "create"), "hatch run python"
+		step.Inputs = []string{manifest}
+	}
+	if manifest == "" {
+		return pythonEnvironment{}
+	}
+	if manager != "pixi" && manager != "conda" && manager != "hatch" {
+		step.Installation = virtualEnvironment(p, manager, venv+"/bin/python")
+	}
+	p.Add(inProject(step))
+	return pythonEnvironment{python: strings.Fields(python), hasPytest: installsPytest(p, manifest)}
+}
+
+func declaresProject(p *steps.Part) bool {
+	pyproject := p.TOML("pyproject.toml")
+	tool := pyproject.Get("tool")
+	return slices.ContainsFunc([]*document.Node{pyproject.Get("project"), pyproject.Get("dependency-groups"), tool.Get("poetry"), tool.Get("uv", "workspace")},
+		func(table *document.Node) bool { return table != nil })
+}
+
+// installsPytest reports whether a manager's plain install brings pytest. An extra is not part of that.
+func installsPytest(p *steps.Part, manifest string) bool {
+	if manifest != "pyproject.toml" {
+		return p.Text(manifest).Contains("pytest")
+	}
+	pyproject := p.TOML(manifest)
+	tool := pyproject.Get("tool")
+	return slices.ContainsFunc([]*document.Node{
+		pyproject.Get("project", "dependencies"), pyproject.Get("dependency-groups"), tool.Get("uv", "dev-dependencies"), tool.Get("pdm", "dev-dependencies"),
+		tool.Get("poetry", "group"), tool.Get("poetry", "dev-dependencies"), tool.Get("hatch", "envs", "default"),
+	}, namesPytest)
+}
+
+func namesPytest(n *document.Node) bool {
+	if n == nil {
+		return false
+	}
+	return n.Key == "pytest" || strings.HasPrefix(n.Scalar(), "pytest") || slices.ContainsFunc(n.Items(), namesPytest)
+}
