@@ -11,15 +11,16 @@ type Verb string
 
 // The verbs that advice names.
 const (
-	Check    Verb = "check"
-	Why      Verb = "why"
-	Env      Verb = "env"
-	Export   Verb = "export"
-	Install  Verb = "install"
-	Provides Verb = "provides"
-	Setup    Verb = "setup"
-	Start    Verb = "start"
-	Run      Verb = "run"
+	Check     Verb = "check"
+	Why       Verb = "why"
+	Env       Verb = "env"
+	Export    Verb = "export"
+	Install   Verb = "install"
+	Provides  Verb = "provides"
+	Setup     Verb = "setup"
+	Start     Verb = "start"
+	Run       Verb = "run"
+	Uninstall Verb = "uninstall"
 )
 
 // OptionName is one way in which an action can be varied.
@@ -35,6 +36,7 @@ const (
 	Plan    OptionName = "plan"
 	Recheck OptionName = "recheck"
 	Refresh OptionName = "refresh"
+	Scope   OptionName = "scope"
 	Select  OptionName = "select"
 	Test    OptionName = "test"
 	Trust   OptionName = "trust"

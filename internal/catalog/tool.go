@@ -26,6 +26,16 @@ const (
 	System Class = "system"
 )
 
+// Policy says which release a project with no pin gets.
+type Policy string
+
+// The policies.
+const (
+	// Current is for a tool that keeps old code building, and Minimum for one that does not.
+	Current Policy = "current"
+	Minimum Policy = "minimum"
+)
+
 // ToolKind marks the tools that are not confirmed by an executable alone.
 type ToolKind string
 
@@ -66,6 +76,10 @@ type Tool struct {
 	// Lines are the known release lines and LongTerm those with long support, newest first.
 	Lines    []string `toml:"lines"`
 	LongTerm []string `toml:"long_term"`
+	// Released holds the month of each line that a project with no pin may get by its commit's date.
+	Released map[string]string `toml:"released"`
+	// Unpinned is set for a tool that is not chosen by date.
+	Unpinned Policy `toml:"unpinned"`
 	// VersionNames maps names such as lts/iron to release lines.
 	VersionNames map[string]string `toml:"version_names"`
 	// LegacyPrefix is dropped from a version: Java 1.8 is Java 8.

@@ -85,6 +85,13 @@ func (c *Checkout) load() record {
 	return r
 }
 
+// Forget deletes the record, and other files beside it.
+func (c *Checkout) Forget(others ...string) {
+	for _, name := range append(others, recordName, "lock") {
+		_ = host.Remove(c.StateFile(name))
+	}
+}
+
 // save may fail, as under a read-only home. The steps then run again next time, which is no reason to stop them now.
 func (c *Checkout) save(r record) {
 	if content, err := json.Marshal(r); err == nil {

@@ -203,7 +203,7 @@ func (l *Loop) Learn(installs install.Report) {
 		switch {
 		case result.Status.OK():
 			delete(l.failed, result.ID)
-		case result.Status != install.NeedsMapping:
+		case result.Status != install.NeedsMapping || len(result.Attempted) > 0:
 			if l.failed == nil {
 				l.failed = map[string][]install.Result{}
 			}

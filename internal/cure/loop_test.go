@@ -132,7 +132,7 @@ func TestLoopEnds(t *testing.T) {
 func TestNextProviderAvoidsEachThatFailed(t *testing.T) {
 	l := &Loop{}
 	for _, manager := range []install.Manager{"mise", "npm"} {
-		l.Learn(install.Report{Results: []install.Result{{ID: "pnpm", Status: install.Unreachable, Manager: manager}, {ID: "jq", Status: install.Cancelled}}})
+		l.Learn(install.Report{Results: []install.Result{{ID: "pnpm", Status: install.Unreachable, Manager: manager, Attempted: []string{"get"}}, {ID: "jq", Status: install.Cancelled}}})
 	}
 	if cures := nextProvider(l, Failure{}); len(cures) != 1 || len(cures[0].Needs) != 1 || !slices.Equal(cures[0].Avoid["pnpm"], []install.Manager{"mise", "npm"}) {
 		t.Errorf("got %+v", cures)

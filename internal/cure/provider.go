@@ -14,8 +14,9 @@ func nextProvider(l *Loop, _ Failure) []Cure {
 	for _, id := range slices.Sorted(maps.Keys(l.failed)) {
 		results := l.failed[id]
 		last := results[len(results)-1]
-		couldNotGet := last.Status == install.Unreachable || last.Status == install.Failed && last.Reason == "" || last.Status == install.PermissionDenied
-		if !couldNotGet || need.ParseLookup(id).Kind == need.Server {
+		couldNotGet := last.Status == install.Unreachable || last.Status == install.Failed && last.Reason == "" ||
+			last.Status == install.PermissionDenied || last.Status == install.NeedsMapping
+		if !couldNotGet || len(last.Attempted) == 0 || need.ParseLookup(id).Kind == need.Server {
 			continue
 		}
 		for _, result := range results {

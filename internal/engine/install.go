@@ -3,11 +3,15 @@ package engine
 import (
 	"context"
 	"slices"
+	"sync"
+	"time"
 
 	"prereq/internal/advice"
+	"prereq/internal/catalog"
 	"prereq/internal/cure"
 	"prereq/internal/fault"
 	"prereq/internal/gate"
+	"prereq/internal/gitindex"
 	"prereq/internal/install"
 	"prereq/internal/mise"
 	"prereq/internal/need"
@@ -61,11 +65,17 @@ func (e Engine) PlanInstall(ctx context.Context, request InstallRequest) (Propos
 	}
 	setting := e.setting(request, project)
 	if slices.ContainsFunc(wants, func(w install.Want) bool { return w.State != need.Present || w.UsualName != "" }) {
-		found, err := e.search(ctx, request.CheckRequest, need.Report{Needs: []need.Need{need.New("mise")}})
+		providers := []need.Need{need.New("mise")}
+		if slices.ContainsFunc(wants, func(w install.Want) bool { tool, _ := catalog.FindTool(w.ID); return tool.Base() == "node" }) {
+			providers = append(providers, inProjectsTerms(need.New("node"), survey.Report, false), need.New("npm"))
+		}
+		found, err := e.search(ctx, request.CheckRequest, need.Report{Needs: providers})
 		if err != nil {
 			return Proposal{}, err
 		}
-		setting.Mise = found.Findings[0].Status
+		if setting.Mise = found.Findings[0].Status; len(providers) > 1 {
+			setting.NPM = found.Findings[2].Status
+		}
 	}
 	plan, err := install.NewPlan(ctx, provider.With(setting), wants)
 	return Proposal{Plan: plan, request: request, setting: setting, survey: survey}, err
@@ -114,6 +124,12 @@ func (e Engine) setting(request InstallRequest, project Project) install.Setting
 	return install.Setting{
 		Preferences: request.Preferences, Platform: e.Platform.WithCleanPath(project.Root),
 		Root: project.Root, Dir: project.Dir, Origin: request.Origin,
+		Day: sync.OnceValue(func() time.Time {
+			if day := gitindex.CommitDate(project.Root); !day.IsZero() || !request.ForSetup {
+				return day
+			}
+			return time.Now()
+		}),
 	}
 }
 
@@ -205,7 +221,7 @@ func (e Engine) apply(ctx context.Context, proposal Proposal, decision install.D
 		return found.Findings[0].Status
 	}
 	report := install.Apply(ctx, proposal.setting, proposal.Plan, decision, inspect, progress)
-	report.Warnings = survey.Warnings
+	report.Warnings = append(slices.Clone(survey.Warnings), report.Warnings...)
 	e.notePins(request.Dir, report)
 	return report
 }

@@ -46,7 +46,9 @@ func (s *session) layers(ctx context.Context, request CheckRequest, report need.
 		Platform: s.Platform, Root: s.project.Root, Dir: filepath.Join(s.project.Root, dir), Needs: needs,
 		Recheck: request.Recheck, NoShell: request.NoShell, ProjectContainer: report.ContainerTool,
 	})}
-	l.Stack = s.copyLayers(l.Choice)
+	l.Stack = append(env.Stack{s.nativeLayer()}, s.copyLayers(l.Choice)...)
+	l.Stack = append(l.Stack, s.privateLayers(l.Choice, l.Stack)...)
+	l.Stack = slices.DeleteFunc(append(l.Stack, s.javaLayer(l.Choice)), env.Layer.IsZero)
 	l.Own = len(l.Stack)
 	for _, layer := range slices.Concat(s.folderLayers(stepsFor(report.Steps, dir), s.inSetup), s.declaredLayers(report)) {
 		if s.memory.Trusts(layer) {
@@ -106,7 +108,7 @@ func (s *session) copyLayers(choice inventory.Choice) env.Stack {
 	for _, c := range choice.Copies {
 		tool, _ := catalog.FindTool(c.ID)
 		root := filepath.Dir(filepath.Dir(host.RealPath(c.Path)))
-		if tool.RootVariable != "" && host.Exists(filepath.Join(root, "release")) && host.RealPath(s.Platform.Getenv(tool.RootVariable)) != root {
+		if tool.RootVariable != "" && (host.Exists(filepath.Join(root, "release")) || host.Exists(filepath.Join(root, "lib", "tools.jar"))) && host.RealPath(s.Platform.Getenv(tool.RootVariable)) != root {
 			stack = append(stack, env.Layer{Why: tool.Name + " " + c.Version, Set: map[string]string{tool.RootVariable: root}})
 		}
 		if !c.NeedsLink() || s.Platform.OS == host.Windows || s.Platform.CacheDir() == "" {

@@ -57,7 +57,7 @@ func (s *session) layersFile() string {
 	}
 	variables := slices.DeleteFunc(slices.Clone(s.Platform.Env), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		isRead := slices.ContainsFunc([]string{"PATH", "HOME", "DIR", "ROOT", "PREFIX", "VERSION", "TOOLCHAIN", "SHELL", "APPDATA"},
+		isRead := slices.ContainsFunc([]string{"PATH", "HOME", "DIR", "ROOT", "PREFIX", "VERSION", "TOOLCHAIN", "SHELL", "APPDATA", "PROXY", "FILE", "BUNDLE", "OPTIONS", "CC", "ENABLED"},
 			func(ending string) bool { return strings.HasSuffix(strings.ToUpper(name), ending) })
 		return !isRead && !strings.HasPrefix(name, "MISE_")
 	})
@@ -74,6 +74,7 @@ func (s *session) watched(l layered) []string {
 	for _, layer := range l.Stack {
 		names = append(names, layer.Path...)
 	}
+	names = append(names, s.Platform.Certificates())
 	inProject := []string{s.project.focus()}
 	for name := range s.read.Range {
 		inProject = append(inProject, name.(string))

@@ -112,6 +112,10 @@ func (e Engine) ApplySetup(ctx context.Context, proposal SetupProposal, decision
 	}
 	if s.endSteps != nil {
 		s.endSteps()
+		s.report.Notes = append(s.report.Notes, s.repairStore(ctx, watcher.Progress)...)
+	}
+	if decision.Accepted() || !proposal.Plan.Asks() {
+		s.recordUse(ctx)
 	}
 	s.spellStepsLeft(ctx)
 	s.conclude(installed)

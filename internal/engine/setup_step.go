@@ -88,9 +88,10 @@ func (s *setup) take(ctx context.Context, outcome *StepOutcome) (*cure.Failure, 
 		if s.endSteps, err = s.checkout.Begin(ctx); err != nil {
 			return nil, err
 		}
+		s.report.Notes = append(s.report.Notes, s.repairStore(ctx, s.watcher.Progress)...)
 	}
 	kept := host.NewCapped(logLimit)
-	outputs := []io.Writer{kept, lastLines(s.watcher.Printed)}
+	outputs := []io.Writer{kept, host.LastLines(s.watcher.Printed)}
 	// Without a place for the file, the step still runs.
 	if file, err := host.CreateLog(s.logPath(outcome.Step)); err == nil {
 		defer file.Close()
@@ -114,13 +115,16 @@ func (s *setup) take(ctx context.Context, outcome *StepOutcome) (*cure.Failure, 
 	return failure, nil
 }
 
-// lackedTool keeps a step from running on a copy that is known not to fit. It says so as the tool would, for the loop to explain.
+// lackedTool keeps a step from running without its tool, or on a copy that is known not to fit. It returns a log for the loop to explain.
 func (s *setup) lackedTool(step need.Step, shell devshell.Shell, l layered) string {
 	tool, _ := catalog.ToolForCommand(step.Argv[0])
 	for _, id := range []string{step.Runtime, tool.Base(), tool.ID} {
 		if found, unfit := l.Choice.Unfit[id]; unfit && shell.Kind != devshell.Nix {
 			return fmt.Sprintf("%s%s %s is here, which the project rules out", unfitMark, id, found)
 		}
+	}
+	if _, found := shell.Platform().LookPath(step.Argv[0], ""); !found && tool.ID != "" && shell.Kind != devshell.Nix {
+		return step.Argv[0] + ": " + devshell.ErrNotFound.Error()
 	}
 	return ""
 }
@@ -162,6 +166,7 @@ func (s *setup) shellFor(ctx context.Context, dir string) (devshell.Shell, layer
 	}
 	report, err := s.session.report()
 	l := s.layers(ctx, s.request.CheckRequest, report, dir)
+	s.markUsed(l.Choice)
 	return l.on(*s.base), l, err
 }
 
@@ -175,15 +180,4 @@ func notify[T any](listener func(T), value T) {
 	if listener != nil {
 		listener(value)
 	}
-}
-
-// lastLines is a writer that tells of the last line in each piece of output.
-type lastLines func(line string)
-
-func (tell lastLines) Write(p []byte) (int, error) {
-	text := strings.TrimSpace(string(p))
-	if line := text[strings.LastIndexAny(text, "\r\n")+1:]; line != "" {
-		notify(tell, line)
-	}
-	return len(p), nil
 }

@@ -13,9 +13,8 @@ import (
 // Layer is a part of the environment, with its reason.
 type Layer struct {
 	Why string `json:"why" toml:"-"`
-	// Path goes before PATH, and Last after it.
+	// Path goes before PATH.
 	Path []string `json:"path,omitempty" toml:"-"`
-	Last []string `json:"path_last,omitempty" toml:"-"`
 	// Prefixes are folders with include and lib, which builds are to search.
 	Prefixes []string `json:"prefixes,omitempty" toml:"-"`
 	// Set replaces a variable. Append adds words to one, and Prepend puts folders before a list such as PYTHONPATH.
@@ -38,7 +37,7 @@ var searched = map[string][]string{
 func (l Layer) lists() map[string][]string {
 	lists := map[string][]string{}
 	maps.Copy(lists, l.Prepend)
-	if len(l.Path)+len(l.Last) > 0 {
+	if len(l.Path) > 0 {
 		lists["PATH"] = slices.Concat(l.Path, lists["PATH"])
 	}
 	for _, prefix := range l.Prefixes {
@@ -73,10 +72,8 @@ func (s Stack) Apply(p host.Platform) host.Platform {
 			if words := layer.Append[name]; !strings.Contains(" "+value+" ", " "+words+" ") && words != "" {
 				value = strings.TrimSpace(value + " " + words)
 			}
-			if first, isList := lists[name]; isList && name == "PATH" {
-				value = surround(first, value, layer.Last, p.ListSeparator())
-			} else if isList {
-				value = surround(first, value, nil, p.ListSeparator())
+			if first, isList := lists[name]; isList {
+				value = putFirst(first, value, p.ListSeparator())
 			}
 			p.Env = p.Env.Without(name).With(name + "=" + value)
 		}
@@ -84,24 +81,18 @@ func (s Stack) Apply(p host.Platform) host.Platform {
 	return p
 }
 
-// surround moves some folders to the front of a list, and adds others at its end. A list cannot hold a name with its separator.
-func surround(first []string, list string, last []string, separator string) string {
+// putFirst moves some folders to the front of a list. A list cannot hold a name with its separator.
+func putFirst(first []string, list, separator string) string {
 	var dirs []string
-	add := func(dir string) {
+	for _, dir := range first {
 		if !strings.Contains(dir, separator) && !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
 		}
-	}
-	for _, dir := range first {
-		add(dir)
 	}
 	for dir := range strings.SplitSeq(list, separator) {
 		if list != "" && !slices.Contains(first, filepath.Clean(dir)) {
 			dirs = append(dirs, dir)
 		}
-	}
-	for _, dir := range last {
-		add(dir)
 	}
 	return strings.Join(dirs, separator)
 }

@@ -10,12 +10,12 @@ import (
 
 func TestApply(t *testing.T) {
 	stack := Stack{
-		{Path: []string{"/node/bin", "/usr/bin"}, Last: []string{"/bin", "/extra"}, Prefixes: []string{"/brew"}},
+		{Path: []string{"/node/bin", "/usr/bin"}, Prefixes: []string{"/brew"}},
 		Declared("CFLAGS", "$CFLAGS -fcommon", "/p"), Declared("PYTHONPATH", "src:$PYTHONPATH", "/p"), Declared("DATA", "{root}/$HOME", "/p"),
 	}
 	user := host.Platform{Env: host.Env{"PATH=/bin:/usr/bin", "CFLAGS=-O2", "CPATH=/mine"}}
 	want := map[string]string{
-		"PATH": "/node/bin:/usr/bin:/bin:/extra", "CFLAGS": "-O2 -fcommon", "PYTHONPATH": "/p/src", "DATA": "/p/$HOME", "CPATH": "/brew/include:/mine",
+		"PATH": "/node/bin:/usr/bin:/bin", "CFLAGS": "-O2 -fcommon", "PYTHONPATH": "/p/src", "DATA": "/p/$HOME", "CPATH": "/brew/include:/mine",
 		"LIBRARY_PATH": "/brew/lib", "PKG_CONFIG_PATH": "/brew/lib/pkgconfig:/brew/share/pkgconfig", "CMAKE_PREFIX_PATH": "/brew",
 	}
 	for _, platform := range []host.Platform{user, stack.Apply(user)} {

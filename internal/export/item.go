@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"prereq/internal/catalog"
 	"prereq/internal/need"
@@ -69,7 +70,7 @@ func (x *exporter) newItem(n need.Need, supply resolve.Supply, manager catalog.M
 			i.tool.Mise, i.unvouched = name, true
 		}
 	}
-	chosen, ok := resolve.Version(i.tool, n)
+	chosen, ok := resolve.Version(i.tool, n, time.Time{})
 	if !ok {
 		x.leaveOut(i.place(), "no version of %s meets all that the project asks", n.Name)
 		chosen = latest
@@ -122,7 +123,7 @@ func (i item) forMise() (name, version string) {
 	if at := strings.LastIndex(i.tool.Mise, "@"); at > 0 && i.tool.Mise[at-1] != ':' {
 		return i.tool.Mise[:at], i.tool.Mise[at+1:]
 	}
-	if version, ok := resolve.MiseVersion(i.tool, i.Need); ok {
+	if version, ok := resolve.MiseVersion(i.tool, i.Need, time.Time{}); ok {
 		return i.tool.Mise, i.orLongTerm(version)
 	}
 	return i.tool.Mise, latest

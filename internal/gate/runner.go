@@ -113,16 +113,17 @@ func (r stepResult) failed(step *Step) bool {
 
 func (r *Runner) runOnce(ctx context.Context, step *Step, trials *[]trial) (result stepResult) {
 	r.Progress(Progress{Step: step.String()})
+	tell := func(line string) { r.Progress(Progress{Step: step.String(), Line: line}) }
 	switch {
 	case step.Command != nil:
 		result = r.runCommand(ctx, step)
 	case step.Task != nil:
-		result.err = step.Task.Run(ctx, func(line string) { r.Progress(Progress{Step: step.String(), Line: line}) })
+		result.err = step.Task.Run(ctx, tell)
 		result.exit.Cancelled = result.err != nil && ctx.Err() != nil
 	case step.Pin != nil:
 		result.err = step.Pin.apply()
 	case step.Download != nil:
-		result.err = step.Download.apply(ctx)
+		result.err = step.Download.apply(ctx, r.Platform, tell)
 		result.exit.Cancelled = result.err != nil && ctx.Err() != nil
 	default:
 		var t trial

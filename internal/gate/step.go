@@ -19,7 +19,7 @@ type Step struct {
 	Task     *Task `json:",omitempty"`
 }
 
-// Task is work that prereq does itself, and that writes only in its own cache.
+// Task is work that prereq does itself, and that writes only in its own folders.
 type Task struct {
 	// Text says what it does, and is all that the digest covers.
 	Text string
@@ -80,7 +80,7 @@ func (s Step) String() string {
 	case s.Pin != nil:
 		return fmt.Sprintf("set %s = %q in %s", s.Pin.Tool, s.Pin.Version, plain.Word(s.Pin.Path))
 	case s.Download != nil:
-		return "download " + s.Download.URL + " to " + plain.Word(s.Download.Path)
+		return "download " + shown(s.Download.URL) + " to " + plain.Word(s.Download.Path)
 	case s.Command.Sudo:
 		return plain.Command(s.Command.fullArgv()...) + s.Command.Input.remark()
 	}

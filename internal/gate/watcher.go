@@ -40,11 +40,8 @@ func (w *watcher) silence() {
 }
 
 func (w *watcher) Write(p []byte) (int, error) {
-	text := strings.TrimSpace(string(p))
-	if line := text[strings.LastIndexAny(text, "\r\n")+1:]; line != "" {
-		w.tell(line)
-	}
-	w.followWait(text)
+	_, _ = host.LastLines(w.tell).Write(p)
+	w.followWait(string(p))
 	return w.Capped.Write(p)
 }
 

@@ -3,6 +3,7 @@ package host
 import (
 	"io"
 	"os"
+	"strings"
 	"sync/atomic"
 )
 
@@ -46,4 +47,15 @@ func unwrapped(stream io.Writer) io.Writer {
 		return file
 	}
 	return stream
+}
+
+// LastLines is a writer that tells of the last line in each piece of output. It may be nil.
+type LastLines func(line string)
+
+func (tell LastLines) Write(p []byte) (int, error) {
+	text := strings.TrimSpace(string(p))
+	if line := text[strings.LastIndexAny(text, "\r\n")+1:]; line != "" && tell != nil {
+		tell(line)
+	}
+	return len(p), nil
 }

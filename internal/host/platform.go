@@ -68,6 +68,12 @@ func (p Platform) StateDir() string {
 	return p.ownDir("XDG_STATE_HOME", ".local/state", "Library/Application Support")
 }
 
+// DataDir holds prereq's private installs. It is "" when there is no place for them.
+func (p Platform) DataDir() string {
+	// Many a build cannot bear the space in "Application Support".
+	return p.ownDir("XDG_DATA_HOME", ".local/share", ".local/share")
+}
+
 func (p Platform) ownDir(variable, onLinux, onMacOS string) string {
 	switch {
 	case filepath.IsAbs(p.Getenv(variable)):

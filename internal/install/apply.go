@@ -10,6 +10,7 @@ import (
 	"prereq/internal/advice"
 	"prereq/internal/gate"
 	"prereq/internal/host"
+	"prereq/internal/manager"
 	"prereq/internal/need"
 )
 
@@ -27,6 +28,8 @@ type applier struct {
 	// unlock is set once the install lock is held, and lockErr when it could not be had.
 	unlock  func()
 	lockErr error
+	// before is the system's database as it was when the lock was taken.
+	before map[string]manager.Package
 }
 
 // Apply runs the accepted options of a plan, each step at most once, and verifies them.
@@ -50,6 +53,9 @@ func Apply(ctx context.Context, setting Setting, plan Plan, decision Decision, i
 		}
 	}
 	if a.unlock != nil {
+		if err := a.keepReceipts(plan, a.before); err != nil {
+			a.report.Warnings = append(a.report.Warnings, need.Warning{Message: "prereq uninstall will not know of this install: " + err.Error()})
+		}
 		a.unlock()
 	}
 	return a.report
@@ -139,6 +145,7 @@ func (a *applier) install(ctx context.Context, item Item) Result {
 func (a *applier) lock(ctx context.Context) error {
 	if a.unlock == nil && a.lockErr == nil {
 		a.unlock, a.lockErr = gate.LockInstalls(ctx, a.Platform)
+		a.before = a.NewIndex().Packages()
 	}
 	return a.lockErr
 }

@@ -11,14 +11,15 @@ import (
 type Index struct {
 	// System is the zero value where there is no manager to run.
 	manager.System
-	Source Manager
-	offers map[string]resolve.Offer
+	Source    Manager
+	offers    map[string]resolve.Offer
+	permitted map[Manager]bool
 }
 
 // NewIndex asks the machine nothing yet.
 func (s Setting) NewIndex() Index {
 	system, _ := manager.Open(s.SystemManager(), s.ManagerMachine())
-	return Index{system, s.SystemManager(), map[string]resolve.Offer{}}
+	return Index{system, s.SystemManager(), map[string]resolve.Offer{}, map[Manager]bool{}}
 }
 
 // Offer returns what the index has under a name.
@@ -29,4 +30,12 @@ func (x Index) Offer(ctx context.Context, name string) resolve.Offer {
 		x.offers[name] = offered
 	}
 	return offered
+}
+
+// Permitted asks sudo once for each plan.
+func (x Index) Permitted(ctx context.Context) bool {
+	if _, known := x.permitted[x.Source]; !known {
+		x.permitted[x.Source] = x.System.Permitted(ctx)
+	}
+	return x.permitted[x.Source]
 }

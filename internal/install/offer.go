@@ -74,6 +74,12 @@ func (w Want) Via(rank Rank, manager Manager, packages ...string) Offer {
 	return Offer{Want: w, Rank: rank, Manager: manager, Packages: packages}
 }
 
+// Following returns the offer of a want that another's install brings.
+func (w Want) Following(bringer Offer) Offer {
+	bringer.Want, bringer.follows, bringer.Rank = w, bringer.ID, Preferred
+	return bringer
+}
+
 // Settle returns the offer of a want that takes no step.
 func (w Want) Settle(result Result) Offer { return Offer{Want: w, Settled: &result} }
 
@@ -120,7 +126,7 @@ func (p *planner) choose(ctx context.Context, w Want) Offer {
 		offer := provider.Offer(ctx, w, p.offers)
 		if offer.provider = provider; offer.Rank > best.Rank && !slices.Contains(p.Avoid[w.ID], offer.Manager) {
 			best = offer
-		} else if refusal.Settled == nil {
+		} else if refusal.Settled == nil && offer.Rank == NoOffer {
 			refusal = offer
 		}
 	}
@@ -128,8 +134,8 @@ func (p *planner) choose(ctx context.Context, w Want) Offer {
 	anyCopyWillDo := w.Tool.Mise == "" || need.Allowed(w.Constraints).Unbounded()
 	switch {
 	case bringer >= 0 && anyCopyWillDo && best.Rank < Hinted:
-		follower := p.offers[bringer]
-		follower.Want, follower.follows = w, follower.ID
+		follower := w.Following(p.offers[bringer])
+		follower.provider = p.offers[bringer].provider
 		return follower
 	case best.Rank != NoOffer:
 		return best

@@ -187,7 +187,7 @@ func (p Plan) Asks() bool { return len(p.Items) > 0 || len(p.Checks) > 0 }
 func (p Plan) LeftOut() []string {
 	var names []string
 	for _, result := range p.Settled {
-		if result.Status == NeedsMapping && !slices.Contains(p.AwaitingList, result.ID) {
+		if (result.Status == NeedsMapping || result.Status == PermissionDenied) && !slices.Contains(p.AwaitingList, result.ID) {
 			names = append(names, result.Name)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // Status is how one item ended.
 type Status string
 
-// The statuses. The first six are successes.
+// The statuses. The first eight are successes.
 const (
 	AlreadyPresent     Status = "already_present"
 	InstalledLocal     Status = "installed_local"
@@ -20,6 +20,8 @@ const (
 	InstalledSystem    Status = "installed_system"
 	InstalledPrivate   Status = "installed_private"
 	Started            Status = "started"
+	Stopped            Status = "stopped"
+	Removed            Status = "removed"
 	Cancelled          Status = "cancelled_by_user"
 	NeedsMapping       Status = "needs_mapping"
 	PermissionDenied   Status = "permission_denied"
@@ -30,7 +32,7 @@ const (
 
 // OK reports whether the status is a success.
 func (s Status) OK() bool {
-	return slices.Contains([]Status{AlreadyPresent, InstalledLocal, InstalledGlobal, InstalledSystem, InstalledPrivate, Started}, s)
+	return slices.Contains([]Status{AlreadyPresent, InstalledLocal, InstalledGlobal, InstalledSystem, InstalledPrivate, Started, Stopped, Removed}, s)
 }
 
 // Reason narrows a status down. A verification's reason is the search's.

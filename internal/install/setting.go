@@ -2,6 +2,7 @@ package install
 
 import (
 	"maps"
+	"time"
 
 	"prereq/internal/advice"
 	"prereq/internal/catalog"
@@ -65,13 +66,23 @@ type Setting struct {
 	// Platform's PATH holds nothing of the project's.
 	Platform  host.Platform
 	Root, Dir string
-	// Mise is what the search found for mise.
-	Mise need.Status
+	// Day is the date of the checkout's commit. Without one it is today for a setup, and else zero.
+	Day func() time.Time
+	// Mise and NPM are what the search found for those two providers.
+	Mise, NPM need.Status
 	// Index and Providers are made anew for each plan.
 	Index     Index
 	Providers []Provider
 	// Origin is the request that the plan answers. Advice asks again by way of it.
 	Origin advice.Action
+}
+
+// DayFor is the date by which to choose a want's version. It is zero for what the user typed, who expects the newest.
+func (s Setting) DayFor(w Want) time.Time {
+	if s.Day == nil || w.Typed && !s.ForSetup {
+		return time.Time{}
+	}
+	return s.Day()
 }
 
 // Has reports whether a program is on PATH.

@@ -10,6 +10,7 @@ import (
 	"prereq/internal/catalog"
 	"prereq/internal/host"
 	"prereq/internal/need"
+	"prereq/internal/store"
 	"prereq/internal/version"
 )
 
@@ -54,6 +55,7 @@ func (s *search) candidates(q query) iter.Seq[candidate] {
 	return func(yield func(candidate) bool) {
 		steps := []func() []candidate{
 			func() []candidate { return s.here.inFolders(s.FirstDirs, q.tool) },
+			func() []candidate { return s.inUse(q) },
 			func() []candidate { return s.here.inFolders(s.here.path, q.tool) },
 			func() []candidate { return s.here.inFolders(s.here.path, byVersionedNames(q)) },
 			func() []candidate { return s.inInstalls(s.here, q) },
@@ -73,6 +75,36 @@ func (s *search) candidates(q query) iter.Seq[candidate] {
 			}
 		}
 	}
+}
+
+// inUse returns the private copies that a setup has given this project. It keeps to those, whatever is installed later.
+func (s *search) inUse(q query) (found []candidate) {
+	for _, entry := range s.usedEntries() {
+		// A tool that comes with another is taken from the copy that was chosen for that one.
+		if bringer, needed := s.answers[q.tool.ComesWith]; needed && !host.Within(bringer().chosen.path, string(entry)) && !entry.Holds(q.tool.ID) {
+			continue
+		}
+		for _, c := range s.here.inFolders([]string{entry.Bin()}, q.tool) {
+			c.source = store.Source
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+func (s *search) listUsedEntries() (used []store.Entry) {
+	var dirs []string
+	for _, entry := range (store.Store{Platform: s.Platform}).Entries("tools") {
+		if entry.IsUsedBy(s.Root) {
+			dirs = append(dirs, string(entry))
+		}
+	}
+	for _, dir := range append([]string{string(s.here.native)}, newestFirst(dirs)...) {
+		if dir != "" {
+			used = append(used, store.Entry(dir))
+		}
+	}
+	return used
 }
 
 // byVersionedNames returns the tool under names such as python3.12, for the lines that fit.

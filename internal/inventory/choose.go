@@ -10,6 +10,7 @@ import (
 	"prereq/internal/catalog"
 	"prereq/internal/host"
 	"prereq/internal/need"
+	"prereq/internal/store"
 )
 
 // Choice is what the project's environment takes from the machine.
@@ -90,7 +91,11 @@ func prefixesOf(f need.Finding, brews []string) []string {
 
 // installFolders returns the folders in which the version managers would put a new install.
 func (v *view) installFolders() []string {
-	var dirs []string
+	private := store.Store{Platform: v.Platform}
+	dirs := []string{filepath.Join(v.DataDir(), "tools"), filepath.Join(v.DataDir(), "native")}
+	for _, entry := range private.All() {
+		dirs = append(dirs, string(entry), filepath.Join(string(entry), "users"))
+	}
 	for _, m := range versionManagers {
 		for _, place := range m.roots {
 			if root := v.expand(place); root != "" {

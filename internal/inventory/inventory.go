@@ -8,6 +8,7 @@ import (
 
 	"prereq/internal/host"
 	"prereq/internal/need"
+	"prereq/internal/store"
 )
 
 // Request is a search for some needs on behalf of a project.
@@ -55,6 +56,7 @@ type search struct {
 	browser        func() browserChoice
 	libraryFolders func() libraryFolders
 	developerTools func() bool
+	usedEntries    func() []store.Entry
 	phpExtensions  func() (php string, names []string)
 }
 
@@ -106,6 +108,7 @@ func newSearch(ctx context.Context, request Request) *search {
 	s.containers = sync.OnceValue(s.chooseContainers)
 	s.browser = sync.OnceValue(s.chooseBrowser)
 	s.libraryFolders = sync.OnceValue(s.listLibraryFolders)
+	s.usedEntries = sync.OnceValue(s.listUsedEntries)
 	s.developerTools = sync.OnceValue(s.hasDeveloperTools)
 	s.phpExtensions = sync.OnceValues(s.listPHPExtensions)
 	for _, n := range request.Needs {

@@ -8,6 +8,7 @@ import (
 
 	"prereq/internal/catalog"
 	"prereq/internal/host"
+	"prereq/internal/store"
 	"prereq/internal/version"
 )
 
@@ -45,6 +46,12 @@ func (s *search) listLibraryFolders() libraryFolders {
 	}
 	var defaults []string
 	prefixes := slices.Concat(v.existing(libraryPrefixes...), glob(v.expand("$VCPKG_ROOT"), "installed/*-*"), glob(v.expand("/usr/lib"), "llvm*"))
+	hasOwnCompiler := v.native != "" && v.native.Holds(store.Compilers...)
+	if hasOwnCompiler {
+		prefixes = append([]string{v.native.Prefix()}, glob(v.native.Prefix(), "*/sysroot/usr")...)
+	} else if v.native != "" {
+		prefixes = slices.Insert(prefixes, 0, v.native.Prefix())
+	}
 	folders.prefixes = prefixes
 	for _, prefix := range prefixes {
 		libs := append(glob(prefix, "lib/"+native+"-linux-*"), filepath.Join(prefix, "lib64"), filepath.Join(prefix, "lib"))
@@ -54,8 +61,10 @@ func (s *search) listLibraryFolders() libraryFolders {
 			defaults = append(defaults, filepath.Join(dir, "pkgconfig"))
 		}
 	}
-	folders.lib = slices.Concat(folders.lib, v.existing("/lib64", "/lib"), glob(v.expand("/lib"), native+"-linux-*"), v.loaderFolders(),
-		glob(v.expand("/usr/lib/gcc"), native+"-*/*"), glob(v.expand("/usr/lib64/gcc"), native+"-*/*"))
+	if !hasOwnCompiler {
+		folders.lib = slices.Concat(folders.lib, v.existing("/lib64", "/lib"), glob(v.expand("/lib"), native+"-linux-*"), v.loaderFolders(),
+			glob(v.expand("/usr/lib/gcc"), native+"-*/*"), glob(v.expand("/usr/lib64/gcc"), native+"-*/*"))
+	}
 	brews := v.existing(append(slices.Clone(brewRoots), "/usr/local")...)
 	defaults = append(defaults, v.macOSPkgConfig(brews)...)
 	if v.Getenv("PKG_CONFIG_LIBDIR") != "" {

@@ -11,6 +11,7 @@ import (
 
 	"prereq/internal/catalog"
 	"prereq/internal/mise"
+	"prereq/internal/store"
 	"prereq/internal/version"
 )
 
@@ -86,6 +87,15 @@ func (v *view) listInstalls() []install {
 					installs = append(installs, install{m.name, dir})
 				}
 			}
+		}
+	}
+	var private []string
+	for _, entry := range (store.Store{Platform: v.Platform}).Entries("tools") {
+		private = append(private, string(entry))
+	}
+	for _, dir := range append([]string{string(v.native)}, newestFirst(private)...) {
+		if dir != "" {
+			installs = append(installs, install{store.Source, dir})
 		}
 	}
 	return installs

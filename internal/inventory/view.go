@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"prereq/internal/host"
+	"prereq/internal/store"
 )
 
 // view is an environment to look in: this process's own, or the login shell's.
@@ -18,11 +19,16 @@ type view struct {
 	// cleanPath is path without the project's folders.
 	cleanPath func() []string
 	installs  func() []install
+	// native is the project's private compilers and libraries, or "".
+	native store.Entry
 }
 
 func (s *search) newView(platform host.Platform, source string) *view {
 	v := &view{Platform: platform, source: source, path: platform.PathDirs()}
 	v.cleanPath = sync.OnceValue(func() []string { return slices.DeleteFunc(slices.Clone(v.path), s.inProject) })
+	if native := (store.Store{Platform: platform}).Native(s.Root); platform.DataDir() != "" && native.IsWhole() {
+		v.native = native
+	}
 	v.installs = sync.OnceValue(v.listInstalls)
 	return v
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -69,6 +70,26 @@ func (m Machine) glob(patterns ...string) []string {
 }
 
 func (m Machine) hasFile(patterns ...string) bool { return len(m.glob(patterns...)) > 0 }
+
+// hasRoot is true for root, where sudo asks for no password, and for an administrator who could type one.
+func (m Machine) hasRoot(ctx context.Context) bool {
+	if m.Platform.IsRoot {
+		return true
+	}
+	for _, program := range []string{"sudo", "doas"} {
+		if !m.hasProgram(program) {
+			continue
+		}
+		// A rule may allow only some commands, which -l lists.
+		if m.query(ctx, nil, program, "-n", "true").OK() || program == "sudo" && m.query(ctx, nil, program, "-n", "-l").OK() {
+			return true
+		}
+		groups, _ := m.ask(ctx, "id", "-Gn")
+		isAdministrators := func(group string) bool { return group == "sudo" || group == "wheel" || group == "admin" }
+		return m.AtTerminal && slices.ContainsFunc(strings.Fields(groups), isAdministrators)
+	}
+	return false
+}
 
 // AsRoot makes a step of a command that needs root.
 func (m Machine) AsRoot(command gate.Command) *gate.Step {

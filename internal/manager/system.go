@@ -41,10 +41,8 @@ func Target(name catalog.Manager, machine Machine) resolve.Target {
 // Present reports whether the manager's program is on PATH.
 func (s System) Present() bool { return s.Program != "" && s.machine.hasProgram(s.Program) }
 
-// Permitted is false for a manager that needs root, when there is no way to become root.
-func (s System) Permitted() bool {
-	return s.AsUser || s.machine.Platform.IsRoot || s.machine.hasProgram("sudo") || s.machine.hasProgram("doas")
-}
+// Permitted reports whether the manager needs no root, or root is at hand.
+func (s System) Permitted(ctx context.Context) bool { return s.AsUser || s.machine.hasRoot(ctx) }
 
 // Install returns the steps that install packages in one transaction, which removes no package.
 func (s System) Install(ctx context.Context, packages []string) []*gate.Step {

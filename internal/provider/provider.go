@@ -3,6 +3,7 @@ package provider
 
 import (
 	"prereq/internal/install"
+	"prereq/internal/provider/conda"
 	"prereq/internal/provider/mise"
 	"prereq/internal/provider/nixos"
 	"prereq/internal/provider/npm"
@@ -19,6 +20,7 @@ func With(s install.Setting) install.Setting {
 		system.NewHomebrew(s),
 		npm.New(s, npm.NPM),
 		npm.New(s, npm.PNPM),
+		conda.New(s),
 	}
 	return s
 }

@@ -62,3 +62,22 @@ func Approvals(heading, none string) func(Screen, engine.Approvals) {
 		}
 	}
 }
+
+// Uninstall returns the view of some removals. apply is set for a dry run, and is the command that would apply it.
+func Uninstall(apply *advice.Action) func(Screen, engine.UninstallReport) {
+	return func(s Screen, r engine.UninstallReport) {
+		if apply != nil {
+			s.plan(r.Plan, len(r.Plan.Items))
+		}
+		s.results(r.Results)
+		if !r.Plan.Asks() {
+			s.line(normal, "Nothing to remove.")
+		}
+		for _, sentence := range r.Left {
+			s.paragraph(normal, 0, sentence)
+		}
+		if apply != nil && r.Plan.Asks() {
+			s.toApply(r.Plan.Digest, *apply)
+		}
+	}
+}

@@ -48,6 +48,8 @@ func ending(result install.Result) string {
 		return "added to the configuration"
 	case result.Status == install.InstalledSystem:
 		return "installed with " + string(result.Manager)
+	case result.Status == install.InstalledPrivate:
+		return "installed privately"
 	case result.Status == install.InstalledLocal:
 		return "installed for this project"
 	case result.Status == install.InstalledGlobal:

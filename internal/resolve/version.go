@@ -2,8 +2,11 @@ package resolve
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
+	"strings"
+	"time"
 
 	"prereq/internal/catalog"
 	"prereq/internal/need"
@@ -11,8 +14,8 @@ import (
 )
 
 // Version returns the release of a tool to install, as a version manager takes it: the one typed or pinned; else the
-// newest line that the project's CI or images use; else latest where that fits; else the newest known line that does.
-func Version(tool catalog.Tool, n need.Need) (string, bool) {
+// newest line that the project's CI or images use; else the line of a day, which may be zero; else the newest that fits.
+func Version(tool catalog.Tool, n need.Need, day time.Time) (string, bool) {
 	allowed := need.Allowed(n.Constraints)
 	fits := func(text string) bool {
 		v, ok := tool.ParseVersion(text)
@@ -25,8 +28,14 @@ func Version(tool catalog.Tool, n need.Need) (string, bool) {
 			return pinned, true
 		}
 	}
-	if hinted := hintedLines(tool, n.WithoutFloorHints()); len(hinted) > 0 {
+	if hinted := hintedLines(tool, n.WithoutFloorHints()); len(hinted) > 0 && tool.Unpinned != catalog.Current {
 		return hinted[len(hinted)-1].String(), true
+	}
+	if floor, ok := allowed.Floor(); ok && tool.Unpinned == catalog.Minimum && holdsNewest(tool, allowed, tool.LineOf(floor).String()) {
+		return tool.LineOf(floor).String(), true
+	}
+	if line := lineOfDay(tool, allowed, day); line != "" {
+		return line, true
 	}
 	if allowed.Unbounded() {
 		return "latest", true
@@ -42,9 +51,24 @@ func Version(tool catalog.Tool, n need.Need) (string, bool) {
 	return floor.String(), hasFloor && fits(floor.String())
 }
 
+// lineOfDay returns the newest line that fits and had been out for half a year, else the oldest that fits. It is "" where no dates are known.
+func lineOfDay(tool catalog.Tool, allowed version.Range, day time.Time) (line string) {
+	lines := slices.Collect(maps.Keys(tool.Released))
+	slices.SortFunc(lines, func(a, b string) int { return strings.Compare(tool.Released[b], tool.Released[a]) })
+	for _, each := range lines {
+		if day.IsZero() || !holdsNewest(tool, allowed, each) {
+			continue
+		}
+		if line = each; tool.Released[each] <= day.AddDate(0, -6, 0).Format("2006-01") {
+			break
+		}
+	}
+	return line
+}
+
 // MiseVersion is Version with the vendor, for a tool that several build.
-func MiseVersion(tool catalog.Tool, n need.Need) (string, bool) {
-	chosen, ok := Version(tool, n)
+func MiseVersion(tool catalog.Tool, n need.Need, day time.Time) (string, bool) {
+	chosen, ok := Version(tool, n, day)
 	if _, numeric := tool.ParseVersion(chosen); !ok || !numeric || tool.Vendor == "" {
 		return chosen, ok
 	}

@@ -18,6 +18,9 @@ const (
 	Debian13 Suite = "trixie"
 )
 
+// NoReleases keeps prereq from asking for micromamba's release. A test that wants micromamba brings its own.
+const NoReleases = "PREREQ_MICROMAMBA_MIRROR=http://127.0.0.1:1"
+
 // BareCommand returns a command that runs a bash script as root in a throw-away minimal Debian, where apt works.
 // There prereq is on PATH, and the paths can be read. The script starts in an empty /srv/project and stops at its first failure.
 func BareCommand(t testing.TB, suite Suite, script string, paths ...string) *exec.Cmd {
@@ -26,7 +29,7 @@ func BareCommand(t testing.TB, suite Suite, script string, paths ...string) *exe
 	if _, err := os.Stat(root + ".installed"); err != nil || os.Geteuid() != 0 {
 		Unavailable(t, "a throw-away minimal Debian needs root, and debootstrap's result in "+root)
 	}
-	prelude := fmt.Sprintf("set -eu\nexport %s\ninstall -m 755 %q /usr/local/bin/prereq\nmkdir /srv/project\ncd /srv/project\n", RaceOptions, Prereq(t))
+	prelude := fmt.Sprintf("set -eu\nexport %s %s\ninstall -m 755 %q /usr/local/bin/prereq\nmkdir /srv/project\ncd /srv/project\n", RaceOptions, NoReleases, Prereq(t))
 	ctx, cancel := context.WithTimeout(t.Context(), 15*time.Minute)
 	t.Cleanup(cancel)
 	return exec.CommandContext(ctx, Files("bare"), append([]string{root, prelude + script, Prereq(t)}, paths...)...)

@@ -157,3 +157,25 @@ func (s span) empty() bool {
 	}
 	return order > 0
 }
+
+// UpToEndOf is all versions before the line after v's.
+func UpToEndOf(v Version) Range { return Below(v.nextLine(v.Depth())) }
+
+// Highest returns the comparisons, such as >=3.9 and <3.13, that describe the highest of the range's parts. A prerelease counts as its release.
+func (r Range) Highest() (terms []string) {
+	if len(r.spans) == 0 {
+		return nil
+	}
+	top := r.spans[len(r.spans)-1]
+	spell := func(e end, sign string) {
+		if e.included {
+			sign += "="
+		}
+		if !e.unbounded() {
+			terms = append(terms, sign+Version{numbers: e.at.numbers}.String())
+		}
+	}
+	spell(top.low, ">")
+	spell(top.high, "<")
+	return terms
+}

@@ -22,10 +22,11 @@ func (p *provider) getMise(ctx context.Context) []*gate.Step {
 		return p.steps
 	}
 	entry, _ := catalog.FindTool(string(Name))
-	usable := p.Index.Present() && p.Index.Permitted()
+	usable := p.Index.Present() && p.Index.Permitted(ctx)
 	if packages := entry.Packages.For(p.Index.Source); usable && len(packages) > 0 && p.Platform.Getenv("PREREQ_MISE_MIRROR") == "" {
 		p.steps = p.Index.Install(ctx, packages)
 	} else if release, ok := download(p.Platform); ok {
+		// mise itself needs them for its downloads.
 		if usable && strings.HasPrefix(release.URL, "https:") && !p.Platform.HasCertificates() {
 			p.steps = p.Index.Install(ctx, []string{"ca-certificates"})
 		}

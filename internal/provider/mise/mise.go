@@ -49,6 +49,8 @@ func (p *provider) rank(w install.Want) install.Rank {
 		return install.Preferred
 	case w.Tool.Mise == "" || w.UsualName == "" && (w.Class != catalog.CLI || p.Scope == install.System):
 		return install.NoOffer
+	case p.hasMise() && (p.ForSetup || p.Scope == install.Private):
+		return install.Preferred
 	case p.hasMise() || isAskedFor:
 		return install.Usual
 	}
@@ -62,7 +64,7 @@ func (p *provider) Offer(ctx context.Context, w install.Want, _ []install.Offer)
 		offer.Foreign, offer.Tool.Mise = w.Hint(Name) != w.Tool.Mise, w.Hint(Name)
 	}
 	name := offer.Tool.Mise
-	switch version, fits := resolve.MiseVersion(offer.Tool, w.Need); {
+	switch version, fits := resolve.MiseVersion(offer.Tool, w.Need, p.DayFor(w)); {
 	case offer.Rank == install.NoOffer:
 		return install.Offer{}
 	case p.mustGetMise(w) && len(p.getMise(ctx)) == 0:

@@ -2,16 +2,22 @@
 package npm
 
 import (
+	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"prereq/internal/advice"
 	"prereq/internal/catalog"
 	"prereq/internal/gate"
+	"prereq/internal/host"
 	"prereq/internal/install"
 	"prereq/internal/manager"
+	"prereq/internal/need"
+	"prereq/internal/plain"
 	"prereq/internal/resolve"
+	"prereq/internal/store"
 )
 
 // The managers.
@@ -29,7 +35,7 @@ type provider struct {
 func New(s install.Setting, name install.Manager) install.Provider { return provider{s, name} }
 
 func (p provider) Offer(_ context.Context, w install.Want, earlier []install.Offer) install.Offer {
-	isHere := p.Has(string(p.name))
+	isHere := p.Has(string(p.name)) || p.name == NPM && p.isPrivate() && p.NPM.State == need.Present
 	isPlanned := p.name == NPM && slices.ContainsFunc(earlier, func(o install.Offer) bool { return o.Tool.ID == "node" && o.Settled == nil })
 	switch hinted := w.Hint(p.name) != ""; {
 	case hinted && isHere:
@@ -38,11 +44,41 @@ func (p provider) Offer(_ context.Context, w install.Want, earlier []install.Off
 		return w.ByHint(install.Hinted, p.name, catalog.CLI)
 	case p.name != NPM || !isHere && !isPlanned || packageOf(w.Tool) == "":
 	default:
-		if version, ok := resolve.Version(w.Tool, w.Need); ok {
+		if version, ok := resolve.Version(w.Tool, w.Need, p.DayFor(w)); ok && p.isPrivate() {
+			name := packageOf(w.Tool)
+			if w.Tool.ID == "yarn" && !strings.HasPrefix(version+".", "1.") && version != "latest" {
+				name = "@yarnpkg/cli-dist"
+			}
+			offer := w.Via(install.Preferred, NPM, name+"@"+version)
+			offer.Batch = string(store.Store{Platform: p.Platform}.Tool(w.ID, version, offer.Packages))
+			return offer
+		} else if ok && w.Tool.ID != "yarn" {
 			return w.Via(install.Fallback, NPM, packageOf(w.Tool)+"@"+version)
 		}
 	}
 	return install.Offer{}
+}
+
+func (p provider) isPrivate() bool {
+	return p.Platform.DataDir() != "" && (p.Scope == install.Private || p.ForSetup && p.Scope == "")
+}
+
+// privately installs into an entry of the store. npm's cache goes beside prereq's own.
+func (p provider) privately(o install.Offer) install.Option {
+	private, entry := store.Store{Platform: p.Platform}, store.Entry(o.Batch)
+	manifest := store.Manifest{IDs: []string{o.ID}, Manager: string(NPM), Packages: o.Packages, Programs: slices.Concat(o.Tool.Executables, o.Tool.Commands)}
+	option := install.NewOption(install.Private, NPM,
+		&gate.Step{Command: &gate.Command{Argv: []string{"npm", "install", "-g", "--force", "--prefix", entry.Prefix(), "--cache", filepath.Join(p.Platform.CacheDir(), "npm"), o.Packages[0]}}},
+		&gate.Step{Task: &gate.Task{Text: "link its programs into " + plain.Word(entry.Bin()), Run: func(context.Context, func(string)) error {
+			return cmp.Or(entry.Unseal(), private.Seal(entry, manifest))
+		}}})
+	option.Dirs = func(context.Context) []string { return []string{entry.Bin()} }
+	if p.NPM.Hidden() {
+		option.Prepare = func(_ context.Context, platform host.Platform) host.Platform {
+			return platform.WithPath(append([]string{filepath.Dir(p.NPM.Path)}, platform.PathDirs()...))
+		}
+	}
+	return option
 }
 
 // packageOf returns the package in which a tool's own makers publish it, or "".
@@ -50,7 +86,7 @@ func packageOf(tool catalog.Tool) string {
 	if name, found := strings.CutPrefix(tool.Mise, "npm:"); found {
 		return name
 	}
-	if slices.Contains([]string{"pnpm", "bun", "deno"}, tool.ID) {
+	if slices.Contains([]string{"pnpm", "yarn", "bun", "deno"}, tool.ID) {
 		return tool.ID
 	}
 	return ""
@@ -59,6 +95,9 @@ func packageOf(tool catalog.Tool) string {
 func (p provider) Options(_ context.Context, offers []install.Offer) ([]install.Option, []string) {
 	verb := map[install.Manager]string{NPM: "install", PNPM: "add"}[p.name]
 	option := install.NewOption(install.Global, p.name, &gate.Step{Command: &gate.Command{Argv: []string{string(p.name), verb, "-g", offers[0].Packages[0]}}})
+	if offers[0].Batch != "" {
+		option = p.privately(offers[0])
+	}
 	option.Signs = manager.Signs{
 		Denied:      `has no write access`,
 		Unreachable: `ENOTFOUND|ECONNREFUSED|EAI_AGAIN|ETIMEDOUT|ENETUNREACH`,

@@ -11,6 +11,7 @@ import (
 	"prereq/internal/host"
 	"prereq/internal/install"
 	"prereq/internal/need"
+	"prereq/internal/plain"
 )
 
 type provider struct {
@@ -37,7 +38,15 @@ func (p provider) Offer(ctx context.Context, w install.Want, _ []install.Offer) 
 	if offer.Rank == install.NoOffer {
 		return offer
 	}
-	if canLink := !p.Index.AsUser && p.Index.Permitted(); canLink && w.UsualName != "" {
+	if p.Scope == install.Private {
+		return w.Unmapped(nil, "prereq has no private copy of it. The system has one: %s", p.Origin.On(w.ID).Set(advice.Scope, string(install.System)))
+	}
+	if p.Scope != install.System && w.UsualName == "" && p.Index.Present() && !p.Index.Permitted(ctx) {
+		command := p.Index.Commands(offer.Packages)
+		return w.Settle(w.Result(install.PermissionDenied, advice.New("It takes root, and prereq has no private copy of it. Have an administrator run: %s",
+			plain.Command(command[len(command)-1].Argv...))))
+	}
+	if canLink := !p.Index.AsUser && p.Index.Permitted(ctx); canLink && w.UsualName != "" {
 		offer = w.Via(install.Preferred, p.Index.Source)
 		offer.Link, offer.Batch = w.Path, string(p.Index.Source)
 	} else if w.UsualName != "" {
@@ -72,7 +81,7 @@ func Choose(ctx context.Context, s install.Setting, w install.Want) install.Offe
 
 // rankOfTool is for a tool that a version manager has too.
 func rankOfTool(ctx context.Context, s install.Setting, w install.Want) install.Rank {
-	mayUse := s.Index.Source == install.NixOSConfig || s.Index.Present() && s.Index.Permitted()
+	mayUse := s.Index.Source == install.NixOSConfig || s.Index.Present() && s.Index.Permitted(ctx)
 	if len(w.Supply.Packages) == 0 || !mayUse {
 		return install.NoOffer
 	}
