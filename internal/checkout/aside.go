@@ -1,16 +1,29 @@
 package checkout
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"strconv"
 	"strings"
 
+	"prereq/internal/catalog"
 	"prereq/internal/host"
 	"prereq/internal/need"
 )
 
 // A folder that a step cannot go on with is moved aside, never deleted: the user may have worked in it.
+
+// Unfit says why some constraints rule out the runtime that a step's dependencies were installed with, or returns "".
+func (c *Checkout) Unfit(step need.Step, constraints []need.Constraint) string {
+	own := step.Installation
+	tool, _ := catalog.FindTool(own.Runtime)
+	made, ok := tool.ParseVersion(own.Release(c.text(path.Join(step.Dir, own.ReleaseFile), largestSettings)))
+	if unmet := need.Unmet(constraints, made); ok && len(unmet) > 0 {
+		return fmt.Sprintf("it has %s %s, and %s asks for %s", tool.Name, made, cmp.Or(unmet[0].File, "a cure"), unmet[0].Range)
+	}
+	return ""
+}
 
 // outdated returns the folder that has to give way to a step, and why.
 func (c *Checkout) outdated(r record, step need.Step) (folder, why string) {
@@ -39,6 +52,13 @@ func (c *Checkout) outdated(r record, step need.Step) (folder, why string) {
 
 func (c *Checkout) makeWay(r record, step need.Step) error {
 	folder, why := c.outdated(r, step)
+	if own := step.Installation; own != nil && (folder != "" || c.missing(path.Join(step.Dir, own.Folder))) {
+		name := path.Join(step.Dir, own.Folder)
+		if c.madeNow[name] { // nobody has worked in it yet
+			return c.files.RemoveAll(name)
+		}
+		c.madeNow[name] = true
+	}
 	if folder == "" {
 		return nil
 	}

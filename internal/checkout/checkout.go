@@ -26,12 +26,14 @@ type Checkout struct {
 	files    host.Confined
 	index    func() gitindex.Index
 	runtime  string
-	notes    []string
+	// madeNow holds the folders of dependencies that this run has made.
+	madeNow map[string]bool
+	notes   []string
 }
 
 // Open returns the checkout at an absolute path. It reads nothing yet.
 func Open(platform host.Platform, root string) *Checkout {
-	c := &Checkout{platform: platform, root: root, files: host.Confined(root)}
+	c := &Checkout{platform: platform, root: root, files: host.Confined(root), madeNow: map[string]bool{}}
 	c.forgetIndex()
 	return c
 }
@@ -54,6 +56,9 @@ func (c *Checkout) forgetIndex() {
 
 // HasGit reports whether git can tell the user's edits from the project's files.
 func (c *Checkout) HasGit() bool { return len(c.index()) > 0 }
+
+// Tracks reports whether git tracks a file.
+func (c *Checkout) Tracks(name string) bool { return c.index().Has(name) }
 
 // TracksAny reports whether git tracks a file, or any below a folder.
 func (c *Checkout) TracksAny(name string) bool {

@@ -1,6 +1,8 @@
 package checkout
 
 import (
+	"io/fs"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -47,3 +49,15 @@ func (c *Checkout) ExpireHalfMade(dir, log string, started time.Time) {
 
 // tick is how far a file's date can lag behind the clock.
 const tick = 20 * time.Millisecond
+
+// ExpireObjects makes the next build compile again, by backdating the object files that git does not track.
+func (c *Checkout) ExpireObjects() {
+	_ = fs.WalkDir(os.DirFS(c.root), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == ".git" && entry.IsDir() {
+			return fs.SkipDir
+		} else if err == nil && slices.Contains([]string{".o", ".lo", ".os", ".obj"}, path.Ext(name)) && entry.Type().IsRegular() && !c.index().Has(name) {
+			_ = c.files.Backdate(name)
+		}
+		return nil
+	})
+}

@@ -16,12 +16,20 @@ import (
 )
 
 // readsSources reports whether a step depends on all the sources in its folder. Any of them may be a declared line's script.
-func readsSources(step need.Step) bool { return step.Compiles() || step.Declared }
+func readsSources(step need.Step) bool {
+	return step.Compiles() || step.Declared || step.Kind == need.Prove
+}
 
 // inputDigest covers the content of a step's inputs.
 func (c *Checkout) inputDigest(step need.Step) string {
 	const largestInput = 64 << 20
 	hash := sha256.New()
+	if step.Role != "" {
+		fmt.Fprintln(hash, step.Command)
+	}
+	for _, file := range step.Files {
+		fmt.Fprintf(hash, "%q %q\n", file.Name, file.Text)
+	}
 	_ = c.confined(func(files fs.FS) error {
 		for _, name := range fromRoot(step, step.Inputs) {
 			content, _ := textfile.ReadBytes(files, name, largestInput)
@@ -112,6 +120,9 @@ func (c *Checkout) inOwnFolder(name string) bool {
 	top, _, inFolder := strings.Cut(name, "/")
 	return inFolder && c.exists(path.Join(top, ownFolderMark))
 }
+
+// Files returns the project's own files.
+func (c *Checkout) Files() []string { return c.sources(".") }
 
 // nearestFiles lists a folder level by level, up to a limit. It leaves out what is hidden, and caches.
 func (c *Checkout) nearestFiles(dir string) []string {

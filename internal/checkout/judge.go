@@ -22,9 +22,6 @@ func (c *Checkout) Judge(steps []need.Step) {
 		step := &steps[i]
 		*step = c.fit(r, *step)
 		step.State = c.state(r, *step)
-		if step.FallsBack() {
-			c.Judge(step.Fallback.Steps)
-		}
 		if step.Kind == need.EnvFile && !step.Declared {
 			step.Note = c.noteOnSettings(*step)
 		}
@@ -47,6 +44,10 @@ func (c *Checkout) state(r record, step need.Step) need.StepState {
 	switch {
 	case !step.Kind.RunBySetup(false):
 		return need.StepUnknown
+	case step.Dormant:
+		return need.StepUnknown
+	case step.Kind == need.Prove:
+		return doneIf(c.holds(last, step))
 	case step.Declared:
 	case step.Kind == need.EnvFile:
 		return doneIf(c.exists(settingsFile(step)))
@@ -114,7 +115,8 @@ func (c *Checkout) overtaken(r record, step need.Step, earlier []need.Step) bool
 		return false
 	}
 	return slices.ContainsFunc(earlier, func(before need.Step) bool {
-		mayUse := step.Compiles() && overlap(before.Dir, step.Dir)
+		follows := step.Compiles() || step.Kind == need.Prove && before.Kind != need.Prove || step.Role == need.Add && before.Role == need.Install
+		mayUse := follows && overlap(before.Dir, step.Dir) && !before.Dormant
 		buildsOn := mayUse || prepares(before, step)
 		isNewer := before.State == need.StepTodo || r.Attempts[key(before)].Ended.After(own.Ended)
 		return buildsOn && isNewer

@@ -30,7 +30,7 @@ func (c *Checkout) start(ctx context.Context, shell devshell.Shell, step need.St
 	}
 	platform := c.platform
 	platform.Env = command.Env.Without(step.Unset...)
-	command.Env = env.Unattended(platform, c.abs(step.Dir), jobs).With(step.Env...)
+	command.Env = env.Unattended(platform, step, c.abs(step.Dir), jobs).With(step.Env...)
 	exit, err := host.Run(ctx, command, log, log)
 	if err == nil {
 		return exit

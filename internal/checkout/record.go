@@ -48,6 +48,8 @@ type attempt struct {
 	Inputs   string   `json:"inputs,omitempty"`
 	Sources  string   `json:"sources,omitempty"`
 	Products []string `json:"products,omitempty"`
+	// Detail is what a proof found.
+	Detail string `json:"detail,omitempty"`
 	// Runtime is the release line that an install was made for.
 	Runtime string `json:"runtime,omitempty"`
 	// Configured is only in the records of the release that put tracked files back. Such a step's work is gone from the files.
@@ -63,6 +65,9 @@ func digest(text string) string {
 func key(step need.Step) string {
 	if step.Kind == need.Submodules && !step.Declared {
 		return string(step.Kind) // its command names only those that are missing
+	}
+	if step.Role != "" {
+		return fmt.Sprintf("%s %q (%s)", step.Kind, step.Dir, step.Role) // its command is among its inputs
 	}
 	return fmt.Sprintf("%s %q %s", step.Kind, step.Dir, step.Command)
 }

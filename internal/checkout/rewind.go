@@ -4,18 +4,6 @@ import (
 	"prereq/internal/need"
 )
 
-// Rewind is for the moment after a cure. It clears the caches that would hide the cure, where prereq made them,
-// and returns the index of the step to go on from. That step and those up to the failed one are todo again.
-func (c *Checkout) Rewind(steps []need.Step, failedIndex int) int {
-	r := c.load()
-	first := c.chainStart(r, steps, failedIndex)
-	for i := first; i <= failedIndex; i++ {
-		c.clearCaches(r, steps[i])
-		steps[i].State = need.StepTodo
-	}
-	return first
-}
-
 // TakenByHand returns the index of a step that prepares the failed one, and that the user has taken. It is -1 without one.
 func (c *Checkout) TakenByHand(steps []need.Step, failedIndex int) int {
 	before := c.chainStart(c.load(), steps, failedIndex) - 1

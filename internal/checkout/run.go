@@ -3,9 +3,12 @@ package checkout
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"time"
 
@@ -14,6 +17,7 @@ import (
 	"prereq/internal/gitindex"
 	"prereq/internal/host"
 	"prereq/internal/need"
+	"prereq/internal/textfile"
 )
 
 // Run takes a step that Judge has seen, after Begin, and writes all its output to log. It gives the command no input,
@@ -26,8 +30,11 @@ func (c *Checkout) Run(ctx context.Context, shell devshell.Shell, step need.Step
 	if step.Kind == need.EnvFile && !step.Declared {
 		return c.copySample(step, log), nil
 	}
-	r := c.load()
-	if err := cmp.Or(c.makeWay(r, step), c.markOwnFolder(step)); err != nil {
+	r, litter := c.load(), slices.DeleteFunc(fromRoot(step, step.Litter), c.exists)
+	if err := cmp.Or(c.makeWay(r, step), c.markOwnFolder(step), c.writeFiles(step)); err != nil {
+		if _, hasHint := errors.AsType[*fault.Input](err); hasHint {
+			return host.Exit{}, err
+		}
 		return host.Exit{}, fault.New("Make the project's folder writable.", "%w", err)
 	}
 	c.forgetIndex()
@@ -40,7 +47,7 @@ func (c *Checkout) Run(ctx context.Context, shell devshell.Shell, step need.Step
 	r.Attempts[key(step)] = current
 	c.save(r)
 
-	litter, builds := slices.DeleteFunc(fromRoot(step, step.Litter), c.exists), c.currentBuilds(r, step.Dir)
+	builds := c.currentBuilds(r, step.Dir)
 	exit := c.execute(ctx, shell, step, log)
 	for _, name := range litter {
 		_ = c.files.RemoveAll(name) // at worst an untracked file stays
@@ -74,6 +81,47 @@ func (c *Checkout) success(step need.Step, started time.Time, earlierProducts []
 	}
 	return a
 }
+
+// writeFiles puts in place the files that prereq makes for a step.
+func (c *Checkout) writeFiles(step need.Step) error {
+	const largestLock = 64 << 20
+	for _, file := range step.Files {
+		name, text := path.Join(step.Dir, file.Name), file.Text
+		if file.Convert != nil {
+			var content []byte
+			err := c.confined(func(files fs.FS) (err error) {
+				if content, err = textfile.Read(files, path.Join(step.Dir, file.From), largestLock); err == nil {
+					text, err = file.Convert(content)
+				}
+				return err
+			})
+			if err != nil {
+				return fault.New("Mend it, or write it again with its own tool.", "cannot read %s: %w", path.Join(step.Dir, file.From), err)
+			}
+		}
+		if c.index().Has(name) {
+			return fmt.Errorf("%s is the project's own", name)
+		}
+		if err := cmp.Or(c.files.RemoveAll(name), c.files.Create(name, []byte(text), 0o644)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Conclude records what a proof has found about a step that ran to its end.
+func (c *Checkout) Conclude(step need.Step, holds bool, detail string) {
+	r := c.load()
+	a := r.Attempts[key(step)]
+	if a.Detail = detail; !holds {
+		a.Outcome = failed
+	}
+	r.Attempts[key(step)] = a
+	c.save(r)
+}
+
+// Detail is what Conclude was last told.
+func (c *Checkout) Detail(step need.Step) string { return c.load().Attempts[key(step)].Detail }
 
 // Adopt records the runtime of an install that is done, where the record lacks it, so that a later change of version shows.
 func (c *Checkout) Adopt(step need.Step, line string) {

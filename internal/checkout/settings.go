@@ -21,6 +21,14 @@ const largestSettings = 1 << 20
 func sampleFile(step need.Step) string   { return path.Join(step.Dir, step.Inputs[0]) }
 func settingsFile(step need.Step) string { return path.Join(step.Dir, step.Outputs[0]) }
 
+// CopySample makes a settings file from its sample, unless it is there. A failure is a note.
+func (c *Checkout) CopySample(sample, settings string) {
+	var said strings.Builder
+	if !c.copySample(need.Step{Dir: ".", Inputs: []string{sample}, Outputs: []string{settings}}, &said).OK() {
+		c.note("%s", said.String())
+	}
+}
+
 // copySample does what the step's cp would, but never overwrites.
 func (c *Checkout) copySample(step need.Step, log io.Writer) host.Exit {
 	err := c.confined(func(files fs.FS) error {

@@ -1,6 +1,7 @@
 package cure
 
 import (
+	"cmp"
 	"slices"
 
 	"prereq/internal/document"
@@ -19,13 +20,15 @@ func reconfigure(_ *Loop, failure Failure) []Cure {
 	return []Cure{{Kind: Step, Key: step.FromRoot(), Why: "it was run by hand, and may not have got to its end", Redo: step.FromRoot()}}
 }
 
-// fallback is the project's other build system. It is not for a compile error, which would be the same in both.
-func fallback(_ *Loop, failure Failure) []Cure {
+// fallbacks are the project's other ways to build. Another build system is not for a compile error, which would most often be the same in each.
+func fallbacks(_ *Loop, failure Failure) (cures []Cure) {
 	step := failure.Step
-	if failure.Fallback == nil || !step.Configures && step.Kind != need.Deps && compileError().MatchString(failure.Log) {
-		return nil
+	for _, f := range step.Fallbacks() {
+		if f.Why == "" && !step.Configures && step.Kind != need.Deps && compileError().MatchString(failure.Log) {
+			continue
+		}
+		why := cmp.Or(f.Why, "nothing cured `"+step.FromRoot()+"`")
+		cures = append(cures, Cure{Kind: Command, Key: f.Key(), Why: why, Fallback: f.Key(), Approved: f.Key() == failure.Shown, Local: true})
 	}
-	return []Cure{{
-		Kind: Command, Key: failure.Fallback.Steps[0].FromRoot(), Why: "nothing cured `" + step.FromRoot() + "`", Fallback: failure.Fallback, Approved: true,
-	}}
+	return cures
 }

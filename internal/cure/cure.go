@@ -44,8 +44,13 @@ type Cure struct {
 	// Versions holds, by id, the range that a tool has to be in from now on.
 	Versions map[string]string `json:"versions,omitempty"`
 	Env      env.Layer         `json:"env,omitzero"`
-	// Fallback takes the place of the failed steps.
-	Fallback *need.Fallback `json:"-"`
+	// Edits change steps, and Fallback is the key of the steps that take the place of the failed ones.
+	Edits    []need.Edit `json:"edits,omitempty"`
+	Fallback string      `json:"fallback,omitempty"`
+	// Copy holds a sample, and the file that it is to be copied to.
+	Copy []string `json:"copy,omitempty"`
+	// Rebuild makes the next build compile again what it has compiled.
+	Rebuild bool `json:"-"`
 	// Redo is the command, from the root, of a step to take again.
 	Redo string `json:"redo,omitempty"`
 	// Vouched is true when prereq chose the names itself, and Approved when the first plan showed the cure.
@@ -66,10 +71,13 @@ func (c Cure) Changes() []string {
 	for _, id := range slices.Sorted(maps.Keys(c.Versions)) {
 		changes = append(changes, id+" "+c.Versions[id])
 	}
-	if c.Redo != "" {
-		changes = append(changes, c.Redo)
+	if c.Copy != nil {
+		changes = append(changes, c.Key)
 	}
-	return changes
+	for _, edit := range c.Edits {
+		changes = append(changes, edit.String())
+	}
+	return slices.DeleteFunc(append(changes, c.Fallback, c.Redo), func(line string) bool { return line == "" })
 }
 
 // Summary names the cure in a few words.
@@ -81,7 +89,9 @@ func (c Cure) Summary() string {
 }
 
 // isStanding reports whether the cure is a part of the environment, which can be taken out again.
-func (c Cure) isStanding() bool { return len(c.Versions) > 0 || !c.Env.IsZero() }
+func (c Cure) isStanding() bool {
+	return len(c.Versions)+len(c.Edits) > 0 || c.Fallback != "" || !c.Env.IsZero()
+}
 
 // installing returns the cure with one more need, which name asks for.
 func (c Cure) installing(n need.Need, name string) Cure {
@@ -104,8 +114,12 @@ type Failure struct {
 	Versions map[string]string
 	// ByHand is a step that prepares this one, and that was left out because the user had taken it.
 	ByHand *need.Step
-	// Fallback is the step's, if the plan has shown it.
-	Fallback *need.Fallback
+	// Stage is the step's place in the work. It does not change as cures edit the steps.
+	Stage int
+	// Steps are all those of the step's folder, as they are now.
+	Steps []need.Step
+	// Shown is the key of the step's fallback, if the plan has shown it.
+	Shown string
 }
 
 // The statuses of a fix that is no install.

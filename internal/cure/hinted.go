@@ -26,7 +26,9 @@ func hinted(l *Loop, failure Failure) []Cure {
 	hints := slices.DeleteFunc(l.Hints(), func(n need.Need) bool { return !mayCureSilentFailure(n) })
 	// A configure script that lacks pkg-config often guesses at a library's flags, and says nothing.
 	if slices.ContainsFunc(hints, func(n need.Need) bool { return n.Kind.IsLibrary() && !n.RuntimeOnly }) {
-		hints = append(hints, need.New("pkg-config"))
+		n := need.New("pkg-config")
+		n.Evidence = []need.Evidence{{Why: "the build may guess at its libraries without it"}}
+		hints = append(hints, n)
 	}
 	c := Cure{Kind: Install, Why: "the project's files name it, and the build failed without it"}
 	for _, n := range hints {

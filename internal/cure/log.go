@@ -11,23 +11,33 @@ import (
 var (
 	errorLine = document.Regex(`(?i:\berror\b[: ])|\bERR!|^FAIL|undefined reference|multiple definition|^E   |\w(?:Error|Exception): `)
 	// varying matches what differs between two runs that fail alike: times, and the names of temporary files.
-	varying = document.Regex(`/tmp/\S+|\d`)
+	varying = document.Regex(`\S*/\.?tmp\S+|0x[0-9a-f]+|\d`)
 )
+
+// UnprovenMark begins the last line in the log of a step that exited 0, and did not prove its point.
+const UnprovenMark = "prereq: it exited 0, but that proves nothing: "
 
 func linesOf(log string) []string {
 	return slices.DeleteFunc(strings.Split(plain.WithoutRedraws(log), "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
 }
 
-// FirstError is the same for two logs of one failure.
-func FirstError(log string) string {
+// Signature is the same for two logs of one failure.
+func Signature(log string) string {
 	lines := linesOf(log)
-	first := slices.IndexFunc(lines, errorLine().MatchString)
-	if first < 0 {
-		first = max(len(lines)-1, 0)
-	} else if strings.Contains(lines[first], ": *** ") { // make only passes a failure on
-		first = max(first-1, 0)
+	var errors []string
+	for i, line := range lines {
+		if strings.Contains(line, ": *** ") && i > 0 && len(errors) == 0 { // make only passes a failure on
+			errors = append(errors, lines[i-1])
+		}
+		if errorLine().MatchString(line) {
+			errors = append(errors, line)
+		}
 	}
-	return varying().ReplaceAllString(strings.Join(lines[first:min(first+2, len(lines))], "\n"), "")
+	if len(errors) < 2 {
+		errors = append(errors, lines[max(len(lines)-4, 0):]...)
+	}
+	slices.Sort(errors)
+	return varying().ReplaceAllString(strings.Join(slices.Compact(errors), "\n"), "")
 }
 
 // Excerpt is the end of a log, after its first error where that lies further up, as in a parallel build.

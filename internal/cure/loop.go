@@ -2,8 +2,10 @@ package cure
 
 import (
 	"context"
+	"io/fs"
 	"slices"
 	"strings"
+	"time"
 
 	"prereq/internal/advice"
 	"prereq/internal/explain"
@@ -55,6 +57,10 @@ type Loop struct {
 	// Project is the scan, and Manager the system's package manager.
 	Project need.Report
 	Manager install.Manager
+	// Files holds the project, Paths lists its own files, and Day is the date of its commit, or zero.
+	Files fs.FS
+	Paths func() []string
+	Day   time.Time
 	// Memory holds the cures that are in effect.
 	Memory *Memory
 
@@ -64,8 +70,10 @@ type Loop struct {
 	// failed holds, by id, the installs that did not succeed.
 	failed map[string][]install.Result
 	// onTrial holds the standing cures of a step that has not passed yet.
-	onTrial []Cure
-	rounds  int
+	onTrial []trial
+	// latest is the key of the cure that was applied last.
+	latest string
+	rounds int
 	// stop is why the last failure was not cured, where a cure was known.
 	stop advice.Advice
 }
@@ -73,40 +81,69 @@ type Loop struct {
 // Run attempts the work until it passes, or no cure is left. It returns the last failure, or nil.
 func (l *Loop) Run(ctx context.Context, work Work) (*Failure, error) {
 	var last *Failure
-	for {
+	for furthest := -1; ; {
 		failure, err := work.Attempt(ctx)
 		if err != nil || ctx.Err() != nil {
 			return failure, err
 		}
-		l.judge(last, failure)
 		if failure == nil {
-			l.Memory.Pending = nil
+			l.onTrial, l.Memory.Pending = nil, nil
 			return nil, nil
 		}
-		if last = failure; !l.Cure(ctx, work, failure) {
-			if len(l.Memory.Pending) == 0 && ctx.Err() == nil {
-				l.drop(len(l.onTrial))
-			}
-			return failure, nil
+		isSetBack := failure.Stage < furthest
+		switch {
+		case failure.Stage > furthest && last != nil:
+			l.onTrial = nil
+		case isSetBack && l.lastOnTrial().Kind == Dependency && len(l.lastOnTrial().Edits) == 1:
+			l.drop(1) // what it added cannot be installed
+			continue
+		case last != nil && l.lastOnTrial().Key != "" && l.lastOnTrial().Fallback == "" && Signature(failure.Log) == Signature(last.Log):
+			l.drop(1)
 		}
+		if last, furthest = failure, max(furthest, failure.Stage); l.Cure(ctx, work, failure) {
+			continue
+		}
+		switch {
+		case len(l.Memory.Pending) > 0 || ctx.Err() != nil:
+		case isSetBack && len(l.onTrial) > 0:
+			l.dropBackTo(furthest)
+			continue
+		case failure.Step.Kind != need.Prove && failure.Step.Kind != need.Test:
+			l.drop(len(l.onTrial))
+		}
+		// What has let more of the tests load is kept.
+		l.onTrial = nil
+		return failure, nil
 	}
 }
 
-// judge keeps the cures of a step that has passed, and drops the last one if the step fails just as before.
-func (l *Loop) judge(before, after *Failure) {
-	switch {
-	case before == nil:
-	case after == nil || after.Step.IsPast(before.Step):
-		l.onTrial = nil
-	case len(l.onTrial) > 0 && l.onTrial[len(l.onTrial)-1].Key == l.Fixes[len(l.Fixes)-1].ID && FirstError(after.Log) == FirstError(before.Log):
-		l.drop(1)
+// trial is a standing cure, with the stage whose failure it answers.
+type trial struct {
+	Cure
+	stage int
+}
+
+// lastOnTrial returns the cure that was applied last, if that is on trial.
+func (l *Loop) lastOnTrial() Cure {
+	if n := len(l.onTrial); n > 0 && l.onTrial[n-1].Key == l.latest {
+		return l.onTrial[n-1].Cure
 	}
+	return Cure{}
+}
+
+// dropBackTo drops the cure that made an earlier step fail, with those that tried to mend that.
+func (l *Loop) dropBackTo(stage int) {
+	count := 1
+	for count < len(l.onTrial) && l.onTrial[len(l.onTrial)-count].stage < stage {
+		count++
+	}
+	l.drop(count)
 }
 
 func (l *Loop) drop(count int) {
 	for _, c := range l.onTrial[len(l.onTrial)-count:] {
 		l.Memory.Forget(c.Key)
-		if i := slices.IndexFunc(l.Fixes, func(fix Fix) bool { return fix.ID == c.Key }); i >= 0 {
+		if i := slices.IndexFunc(l.Fixes, func(fix Fix) bool { return fix.ID == c.Key && fix.Status == Applied }); i >= 0 {
 			l.Fixes[i].Status = Dropped
 		}
 	}
@@ -177,21 +214,29 @@ func (l *Loop) record(failure Failure, c Cure, outcome Outcome) {
 		}
 	case Changed:
 		l.rounds++
-		l.Adopt(c, failure.Step, outcome.Installs)
+		l.Adopt(c, failure, outcome.Installs)
 	case NoChange:
 	}
 }
 
 // Adopt puts a cure into effect whose installs have run.
-func (l *Loop) Adopt(c Cure, step need.Step, installs install.Report) {
+func (l *Loop) Adopt(c Cure, failure Failure, installs install.Report) {
 	l.markTried(c.Key)
+	if l.latest = c.Key; c.Fallback != "" {
+		// What did not help the old commands may help the new ones.
+		for _, fix := range l.Fixes {
+			if fix.Status == Dropped && fix.Kind != Command {
+				delete(l.tried, fix.ID)
+			}
+		}
+	}
 	if c.Kind != Install {
 		l.Fixes = append(l.Fixes, Fix{ID: c.Key, Kind: c.Kind, Why: c.Why, Packages: []string{}, Status: Applied})
 	}
 	if c.isStanding() {
-		l.onTrial = append(l.onTrial, c)
+		l.onTrial = append(l.onTrial, trial{c, failure.Stage})
 	}
-	l.Memory.Keep(c, step, installs)
+	l.Memory.Keep(c, failure.Step, installs)
 }
 
 // Learn takes note of the installs that failed, so that no cure repeats one.

@@ -141,7 +141,7 @@ func TestNextProviderAvoidsEachThatFailed(t *testing.T) {
 
 func TestEachRuleAnswersItsExample(t *testing.T) {
 	for _, r := range rules() {
-		cures := fromRules(&Loop{}, Failure{Log: "before\n" + r.Example + "\nafter\n"})
+		cures := fromRules(&Loop{Memory: &Memory{}}, Failure{Log: "before\n" + r.Example + "\nafter\n"})
 		i := slices.IndexFunc(cures, func(c Cure) bool { return c.Key == r.Key })
 		if i < 0 || r.Why == "" || len(cures[i].Needs) == 0 && cures[i].Env.IsZero() {
 			t.Fatalf("%s: got %+v", r.Key, cures)
@@ -152,7 +152,7 @@ func TestEachRuleAnswersItsExample(t *testing.T) {
 			}
 		}
 	}
-	if cures := fromRules(&Loop{}, Failure{Log: "No module named 'imp'", Versions: map[string]string{"python": "3.9.1"}}); len(cures) > 0 {
+	if cures := fromRules(&Loop{Memory: &Memory{}}, Failure{Log: "No module named 'imp'", Versions: map[string]string{"python": "3.9.1"}}); len(cures) > 0 {
 		t.Errorf("the step had that version already: %+v", cures)
 	}
 }

@@ -150,6 +150,22 @@ func (m *Memory) Trust(layers env.Stack) {
 	}
 }
 
+// EditSteps returns the steps as some cures leave them.
+func EditSteps(steps []need.Step, cures []Cure) []need.Step {
+	steps = slices.Clone(steps)
+	for _, c := range cures {
+		if c.Fallback != "" {
+			steps = need.TakeFallback(steps, c.Fallback)
+		}
+		for _, edit := range c.Edits {
+			for i := range steps {
+				steps[i] = edit.Apply(steps[i])
+			}
+		}
+	}
+	return steps
+}
+
 // Constrain returns the needs with the versions that some cures ask for. A cure yields to what the project itself states.
 func Constrain(needs []need.Need, cures []Cure) []need.Need {
 	needs = slices.Clone(needs)

@@ -16,7 +16,8 @@ func missing(l *Loop, failure Failure) []Cure {
 	for _, cause := range failure.Explained.Findings {
 		candidates := append([]need.Need{cause.Need}, cause.Alternatives...)
 		i := slices.IndexFunc(candidates, func(n need.Need) bool { return !l.tried[n.Asked()] })
-		if i < 0 || !cause.Installable() {
+		// A virtual environment sees none of the system's modules.
+		if i < 0 || !cause.Installable() || cause.Need.Kind == need.PythonModule && failure.Step.Role != "" {
 			continue
 		}
 		name := candidates[i].Asked()

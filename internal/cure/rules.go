@@ -66,7 +66,7 @@ func (l *Loop) withVersions(c Cure, failure Failure, versions map[string]string)
 	for _, id := range slices.Sorted(maps.Keys(versions)) {
 		n := need.New(id)
 		if i := l.Project.Index(id); i >= 0 {
-			n = l.Project.Needs[i]
+			n = Constrain(l.Project.Needs[i:i+1], l.Memory.Active())[0]
 		}
 		tool, _ := catalog.FindTool(id)
 		constraint, err := need.NewStated(id, versions[id], need.Place{})

@@ -103,7 +103,8 @@ func checkOf(entry value) string {
 
 // Correct drops the ignored needs from a scan and adds the declared ones.
 func (c Config) Correct(report need.Report) need.Report {
-	report.Steps, report.Variables = c.steps.correct(report.Steps), c.variables
+	report.AllSteps, report.Variables = c.steps.correct(report.AllSteps), c.variables
+	report.Steps = need.Listed(report.AllSteps)
 	report.Needs = slices.DeleteFunc(report.Needs, func(n need.Need) bool { return slices.Contains(c.ignore, n.ID) })
 	report.Servers = c.correctServers(report)
 	for _, tool := range c.tools {

@@ -40,7 +40,11 @@ func parseSteps(table value) stepLists {
 func (lists stepLists) correct(scanned []need.Step) []need.Step {
 	steps, replaced := []need.Step{}, map[need.StepKind]need.Step{}
 	for _, step := range scanned {
-		if _, isDeclared := lists[step.Kind]; !isDeclared {
+		_, isDeclared := lists[step.Kind]
+		// A proof that rests on prereq's own install or build says nothing of the project's.
+		if step.Kind == need.Prove && slices.ContainsFunc([]need.StepKind{need.Deps, need.Build}, func(kind need.StepKind) bool { _, set := lists[kind]; return set }) {
+			continue
+		} else if !isDeclared {
 			steps = append(steps, step)
 			continue
 		}

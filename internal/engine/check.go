@@ -94,6 +94,7 @@ func (e Engine) search(ctx context.Context, request CheckRequest, report need.Re
 	return inventory.Search(ctx, inventory.Request{
 		Platform: e.Platform, Root: project.Root, Dir: project.Dir, Needs: report.Needs,
 		Recheck: request.Recheck, NoShell: request.NoShell, FirstDirs: firstDirs, SpareEngine: request.SpareEngine,
+		LastDirs:  sync.OnceValue(func() []string { return e.sessionOf(project).installedDirs(report) }),
 		Container: request.Container, ProjectContainer: report.ContainerTool,
 		Installed: func(ctx context.Context, name string) (string, bool) { return e.packages(project).Installed(ctx, name) },
 	}), ctx.Err()

@@ -5,11 +5,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"prereq/internal/advice"
 	"prereq/internal/cure"
 	"prereq/internal/explain"
 	"prereq/internal/gate"
+	"prereq/internal/gitindex"
 	"prereq/internal/install"
 	"prereq/internal/need"
 	"prereq/internal/resolve"
@@ -29,6 +31,7 @@ func (s *session) newCurer(request InstallRequest, watcher Watcher) *curer {
 	request.Tools, request.All, request.also, request.FetchList, request.ForSetup = nil, false, nil, false, true
 	manager := install.Setting{Preferences: request.Preferences, Platform: s.Platform}.SystemManager()
 	loop := &cure.Loop{Sources: cure.Sources(), Platform: s.Platform, Project: s.rows(), Manager: manager, Memory: s.memory, Fixes: []cure.Fix{}}
+	loop.Files, loop.Paths, loop.Day = confinedFS(s.project.Root), sync.OnceValue(s.checkout.Files), gitindex.CommitDate(s.project.Root)
 	return &curer{session: s, loop: loop, request: request, watcher: watcher, installed: map[string]bool{}}
 }
 
@@ -70,7 +73,18 @@ func (c *curer) Apply(ctx context.Context, _ cure.Failure, proposed cure.Cure) c
 	})
 	c.watcher.applied(report)
 	c.learn(report)
+	c.changeCheckout(proposed)
 	return outcomeOf(proposed, report)
+}
+
+// changeCheckout does what a cure asks of the project's files.
+func (s *session) changeCheckout(c cure.Cure) {
+	if c.Rebuild {
+		s.checkout.ExpireObjects()
+	}
+	if len(c.Copy) == 2 {
+		s.checkout.CopySample(c.Copy[0], c.Copy[1])
+	}
 }
 
 // effectOfHiddenCopies lets a program that the log asks for join the environment, where the machine has it off PATH.

@@ -34,6 +34,7 @@ type layered struct {
 //  3. what cures have learnt.
 func (s *session) layers(ctx context.Context, request CheckRequest, report need.Report, dir string) layered {
 	needs := needsIn(report, dir)
+	needs = append(needs, slices.DeleteFunc(stepNeeds(report), func(n need.Need) bool { return report.Index(n.ID) >= 0 })...)
 	for _, c := range s.cures() {
 		for _, name := range c.Names {
 			if n, err := resolve.Typed(name, nil); err == nil && !slices.ContainsFunc(needs, n.Same) {
@@ -163,6 +164,16 @@ func (s *session) folderLayers(steps []need.Step, coming bool) (stack env.Stack)
 		}
 	}
 	return stack
+}
+
+// installedDirs returns the trusted folders in which the project's dependencies have put programs.
+func (s *session) installedDirs(report need.Report) (dirs []string) {
+	for _, layer := range s.folderLayers(stepsFor(report.Steps, s.project.focus()), false) {
+		if s.memory.Trusts(layer) {
+			dirs = append(dirs, layer.Path...)
+		}
+	}
+	return dirs
 }
 
 // declaredLayers has a layer for each entry of [env], so that each is trusted by itself.

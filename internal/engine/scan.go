@@ -45,8 +45,8 @@ func (e Engine) Scan(selection Selection) (need.Report, error) {
 		return need.Report{}, err
 	}
 	report, err := selection.read(s)
-	report.Steps = s.checkout.WithFallbacks(report.Steps)
-	s.checkout.Judge(report.Steps)
+	s.checkout.Judge(report.AllSteps)
+	report.Steps = need.Listed(report.AllSteps)
 	if selection.Set != "" {
 		report.Needs = slices.DeleteFunc(report.Needs, func(n need.Need) bool { return n.Set != selection.Set })
 	}
@@ -97,6 +97,22 @@ func (w watchedFS) Open(name string) (fs.File, error) {
 	return w.StatFS.Open(name)
 }
 
+// confinedFS is a project's files, without the links that lead out of it.
+type confinedFS string
+
+func (root confinedFS) Open(name string) (fs.File, error) {
+	return os.OpenInRoot(string(root), name)
+}
+
+func (root confinedFS) Stat(name string) (fs.FileInfo, error) {
+	confined, err := os.OpenRoot(string(root))
+	if err != nil {
+		return nil, err
+	}
+	defer confined.Close()
+	return confined.Stat(name)
+}
+
 func scanFiles(project Project, user userFacts) (need.Report, error) {
 	confined, err := os.OpenRoot(project.Root)
 	if err != nil {
@@ -112,7 +128,7 @@ func scanFiles(project Project, user userFacts) (need.Report, error) {
 	report := scan.Project(scan.Source{
 		Untracked: func(path string) bool { return len(index()) > 0 && !index().Has(path) },
 		Root:      project.Root, List: os.DirFS(project.Root), Read: files, Focus: project.focus(), Exclude: config.Exclude,
-		LacksAppleTools: project.system != host.MacOS, Getenv: user.getenv,
+		LacksAppleTools: project.system != host.MacOS, Getenv: user.getenv, Portable: user.getenv == nil,
 		PinnedHere: func(id, version string) bool { return slices.Contains(user.pinned, id+"@"+version) },
 	})
 	if project.system != host.Linux {

@@ -65,7 +65,17 @@ func (s *session) cures() []cure.Cure { return slices.Concat(s.memory.Active(), 
 func (s *session) report() (need.Report, error) {
 	report, err := s.files()
 	report.Needs = cure.Constrain(report.Needs, s.cures())
-	report.Steps, report.Warnings = slices.Clone(report.Steps), slices.Clone(report.Warnings)
+	report.AllSteps, report.Warnings = cure.EditSteps(report.AllSteps, s.cures()), slices.Clone(report.Warnings)
+	for i, step := range report.AllSteps {
+		if own := step.Installation; own != nil && own.Runtime != "" {
+			needs := needsIn(report, step.Dir)
+			if j := report.Index(own.Runtime); j >= 0 {
+				judged := *own
+				judged.Unfit, report.AllSteps[i].Installation = s.checkout.Unfit(step, needs[j].Constraints), &judged
+			}
+		}
+	}
+	report.Steps = need.Listed(report.AllSteps)
 	return report, err
 }
 
@@ -101,4 +111,18 @@ func releaseLine(id, printed string) string {
 		return tool.LineOf(v).String()
 	}
 	return ""
+}
+
+// stepNeeds returns the tools that prereq has chosen for the steps, as the project would have them.
+func stepNeeds(report need.Report) (needs []need.Need) {
+	for _, step := range report.Steps {
+		for _, id := range step.Needs {
+			n := need.New(id)
+			n.Evidence = []need.Evidence{{Why: "setup installs the dependencies with it"}}
+			if !slices.ContainsFunc(needs, n.Same) {
+				needs = append(needs, inProjectsTerms(n, report, false))
+			}
+		}
+	}
+	return needs
 }

@@ -15,6 +15,7 @@ import (
 	"prereq/internal/fault"
 	"prereq/internal/install"
 	"prereq/internal/need"
+	"prereq/internal/proof"
 )
 
 // StepStatus is how a step of a setup ended.
@@ -42,16 +43,19 @@ type StepOutcome struct {
 	Output   string          `json:"output,omitempty"`
 	Findings []explain.Cause `json:"findings,omitempty"`
 	Log      string          `json:"log,omitempty"`
+	// proof is what the last attempt showed, if it is a step that proves something.
+	proof proof.Proof
 }
 
 // SetupReport is a setup plan with what came of it.
 type SetupReport struct {
 	Schema int `json:"schema"`
-	// Success is true when every step that was asked for succeeded or was done.
+	// Success is true when every step that was asked for succeeded or was done, and the proofs that decide it hold.
 	Success    bool             `json:"success"`
 	Plan       SetupPlan        `json:"plan"`
 	Results    []install.Result `json:"results"`
 	Steps      []StepOutcome    `json:"steps"`
+	Proofs     []proof.Proof    `json:"proofs"`
 	Fixes      []cure.Fix       `json:"fixes"`
 	NextAction advice.Advice    `json:"next_action"`
 	// Saved holds the names that were added to prereq.toml.
@@ -73,10 +77,12 @@ type setup struct {
 	*curer
 	proposal SetupProposal
 	watcher  SetupWatcher
-	// steps runs parallel to the report's, and next is the index of the one to go on from.
-	steps  []need.Step
-	next   int
-	report SetupReport
+	// steps holds all of the project's as they are now, and next is the index of the one that runs or has failed.
+	steps []StepOutcome
+	next  int
+	// redone holds the commands that a cure has asked for again, and givenUp the steps that may fail and have.
+	redone, givenUp map[string]bool
+	report          SetupReport
 	// base is Nix's or mise's part of the environment. It is nil until a step needs it, and again after each install.
 	base *devshell.Shell
 	// endSteps is nil until the checkout has been readied for steps.
@@ -90,7 +96,7 @@ type setup struct {
 func (e Engine) ApplySetup(ctx context.Context, proposal SetupProposal, decision install.Decision, watcher SetupWatcher) SetupReport {
 	s := &setup{
 		curer: proposal.session.newCurer(proposal.install.request, watcher.Watcher), proposal: proposal, watcher: watcher,
-		steps: proposal.steps, report: proposal.Preview(),
+		steps: beforeRunning(proposal.steps), report: proposal.Preview(), redone: map[string]bool{}, givenUp: map[string]bool{},
 	}
 	trusted := decision.Trust && decision.Accepted()
 	if s.inSetup, s.curing = true, true; trusted {
@@ -117,6 +123,8 @@ func (e Engine) ApplySetup(ctx context.Context, proposal SetupProposal, decision
 	if decision.Accepted() || !proposal.Plan.Asks() {
 		s.recordUse(ctx)
 	}
+	// A proof that has failed is listed, with its output.
+	s.report.Steps = slices.DeleteFunc(slices.Clone(s.steps), func(o StepOutcome) bool { return o.Dormant || o.Kind == need.Prove && o.Status != Failed })
 	s.spellStepsLeft(ctx)
 	s.conclude(installed)
 	return s.report
@@ -126,8 +134,9 @@ func (e Engine) ApplySetup(ctx context.Context, proposal SetupProposal, decision
 func (s *setup) settlePending(installed install.Report, trusted bool) {
 	for _, c := range s.planned {
 		if trusted || !c.NeedsTrust() {
-			s.loop.Adopt(c, need.Step{}, installed)
-			s.redo(c.Redo)
+			s.loop.Adopt(c, cure.Failure{}, installed)
+			s.changeCheckout(c)
+			s.redone[c.Redo] = true
 		}
 	}
 	s.planned, s.memory.Pending = nil, nil
@@ -156,37 +165,51 @@ func (s *setup) goOn(ctx context.Context, decision install.Decision) advice.Advi
 		s.withholdSteps()
 		return advice.New("The steps run the repository's code, so --yes is not enough. Read them, then run: %s", again.With(advice.Yes, advice.Trust))
 	}
-	var failure *cure.Failure
-	var err error
-	if len(s.memory.Pending) == 0 {
-		failure, err = s.loop.Run(ctx, s)
-	}
-	switch {
+	failure, err := s.runSteps(ctx)
+	switch pending := s.memory.Pending; {
 	case err != nil:
 		return advice.New("%s", strings.ReplaceAll(fault.Describe(err), "\n", ". "))
-	case failure != nil:
-		s.report.Steps[s.next].Output, s.report.Steps[s.next].Findings = cure.Excerpt(failure.Log), failure.Explained.Findings
-	}
-	if pending := s.memory.Pending; len(pending) > 0 {
+	case len(pending) > 0:
 		return advice.New("Nobody could be asked about the cure (%s). It is in the next plan: %s", pending[0].Summary(), again)
-	} else if failure != nil {
+	case failure != nil:
 		return s.loop.Obstacle(*failure).Or(s.adviceOnFailure(*failure))
 	}
 	return advice.Advice{}
 }
 
+// runSteps goes on past a failure that does not decide the outcome.
+func (s *setup) runSteps(ctx context.Context) (*cure.Failure, error) {
+	for len(s.memory.Pending) == 0 {
+		failure, err := s.loop.Run(ctx, s)
+		if failure == nil || err != nil {
+			return nil, err
+		}
+		failed := &s.steps[s.next]
+		failed.Output, failed.Findings = cure.Excerpt(failure.Log), failure.Explained.Findings
+		if !s.mayFail(failed.Step) || ctx.Err() != nil {
+			return failure, nil
+		}
+		s.givenUp[identity(failed.Step)] = true
+	}
+	return nil, nil
+}
+
+func (s *setup) mayFail(step need.Step) bool {
+	return step.Optional || step.Kind == need.Prove && !proof.Decides(step.Proves, s.proposal.request.Test)
+}
+
 func (s *setup) asksFor(step need.Step) bool { return step.Kind.RunBySetup(s.proposal.request.Test) }
 
 func (s *setup) withholdSteps() {
-	for i, outcome := range s.report.Steps {
+	for i, outcome := range s.steps {
 		if s.asksFor(outcome.Step) && outcome.Status == NotRun {
-			s.report.Steps[i].Status = NeedsTrust
+			s.steps[i].Status = NeedsTrust
 		}
 	}
 }
 
 func (s *setup) adviceOnFailure(failure cure.Failure) advice.Advice {
-	if causes := failure.Explained.Findings; len(causes) > 0 && (len(causes[0].Packages) == 0 || s.report.Steps[s.next].Status == NotRun) {
+	if causes := failure.Explained.Findings; len(causes) > 0 && (len(causes[0].Packages) == 0 || s.steps[s.next].Status == NotRun) {
 		return advice.New("The step needs %s, which prereq could not get. To see why: %s", causes[0].Name, causes[0].NextAction)
 	}
 	return advice.New("%s Mend what the output names, or set the step under [steps] in prereq.toml. Then run: %s", noCure(failure), s.proposal.request.Again)
@@ -194,7 +217,9 @@ func (s *setup) adviceOnFailure(failure cure.Failure) advice.Advice {
 
 func (s *setup) conclude(installed install.Report) {
 	r := &s.report
-	asked := slices.DeleteFunc(slices.Clone(r.Steps), func(o StepOutcome) bool { return !s.asksFor(o.Step) })
+	asked := slices.DeleteFunc(slices.Clone(s.steps), func(o StepOutcome) bool {
+		return !s.asksFor(o.Step) || o.Dormant || o.Argv == nil || s.mayFail(o.Step) && o.Status == Failed
+	})
 	r.Success = !slices.ContainsFunc(asked, func(o StepOutcome) bool { return o.Status != Succeeded && o.Status != AlreadyDone })
 	unmet := slices.IndexFunc(r.Results, func(result install.Result) bool { return !result.Status.OK() && !s.loop.Mended(result.ID) })
 	declined := slices.ContainsFunc(r.Results, func(result install.Result) bool { return result.Status == install.Cancelled })
@@ -202,10 +227,15 @@ func (s *setup) conclude(installed install.Report) {
 		// With no step to prove it, the installs are all that there is to go by.
 		r.Success = unmet < 0
 	} else if len(s.proposal.Plan.Steps) == 0 {
-		r.Success = !declined
+		r.Success = r.Success && !declined
+	}
+	r.Fixes = s.loop.Fixes
+	r.Proofs = s.proofs(r.Success)
+	if i := slices.IndexFunc(r.Proofs, func(p proof.Proof) bool { return !p.Holds && proof.Decides(p.Kind, s.proposal.request.Test) }); i >= 0 && r.Success {
+		r.Success, r.NextAction = false, r.NextAction.Or(s.adviceOnProof(r.Proofs[i]))
 	}
 	r.Success = r.Success && !slices.ContainsFunc(s.proposal.layers, func(layer env.Layer) bool { return !s.memory.Trusts(layer) })
-	r.Fixes, r.Notes = s.loop.Fixes, slices.Concat(r.Notes, s.checkout.Notes(), s.remember())
+	r.Notes = slices.Concat(r.Notes, s.checkout.Notes(), s.remember())
 	if installed.Note != "" {
 		r.Notes = append(r.Notes, installed.Note)
 	}
@@ -217,9 +247,6 @@ func (s *setup) conclude(installed install.Report) {
 	}
 	if unmet >= 0 && !r.Success {
 		r.NextAction = r.NextAction.Or(r.Results[unmet].NextAction)
-	}
-	if stopped, ok := r.StoppedServer(); ok {
-		r.NextAction = r.NextAction.Or(advice.New("%s is still to do. %s", stopped.Name, stopped.NextAction))
 	}
 	r.NextAction = r.NextAction.Or(s.whatNext())
 }

@@ -39,7 +39,7 @@ func (s *setup) whatNext() advice.Advice {
 			return advice.New("It is set up. Next, %s: %s", kind.Purpose(), s.report.Steps[i].ToType)
 		}
 	}
-	if len(s.steps) == 0 {
+	if len(s.report.Steps) == 0 {
 		return advice.New("prereq found no step to run. Name the build under [steps] in prereq.toml, or run it with: %s", advice.Action{Verb: advice.Run, Command: []string{"COMMAND"}}.With(advice.Fix))
 	}
 	return advice.New("Nothing more to do: it is set up.")

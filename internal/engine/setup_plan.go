@@ -13,6 +13,7 @@ import (
 	"prereq/internal/gate"
 	"prereq/internal/install"
 	"prereq/internal/need"
+	"prereq/internal/proof"
 	"prereq/internal/resolve"
 )
 
@@ -30,6 +31,8 @@ type SetupPlan struct {
 	install.Plan
 	// Steps are those that will run: not the ones that are done, or that setup only names.
 	Steps []need.Step `json:"steps"`
+	// Proofs are the commands that check the outcome.
+	Proofs []need.Step `json:"proofs,omitempty"`
 	// Warning is what to know before agreeing to the steps.
 	Warning string `json:"warning,omitempty"`
 	// Environment is what the repository adds to the steps' variables, and what the user has not agreed to before.
@@ -49,7 +52,9 @@ type PlannedCure struct {
 }
 
 // NeedsTrust reports whether the plan runs the repository's code, or changes how that is run.
-func (p SetupPlan) NeedsTrust() bool { return len(p.Steps)+len(p.Environment)+len(p.Cures) > 0 }
+func (p SetupPlan) NeedsTrust() bool {
+	return len(p.Steps)+len(p.Proofs)+len(p.Environment)+len(p.Cures) > 0
+}
 
 // Asks reports whether the plan has anything to consent to.
 func (p SetupPlan) Asks() bool { return p.Plan.Asks() || p.NeedsTrust() }
@@ -83,11 +88,15 @@ func (e Engine) PlanSetup(ctx context.Context, request SetupRequest, watcher Wat
 	if p.install, err = s.withServers(ctx, p.install, s.project); err != nil {
 		return p, err
 	}
-	p.steps, p.layers = p.install.survey.Steps, s.untrustedLayers(p.install.survey.Report)
+	p.steps, p.layers = p.install.survey.AllSteps, s.untrustedLayers(p.install.survey.Report)
 	p.Plan = SetupPlan{Plan: p.install.Plan, Steps: []need.Step{}, Environment: p.layers.Shown()}
 	for _, step := range p.steps {
-		if step.IsDue(request.Test) {
+		switch {
+		case !step.IsDue(request.Test):
+		case step.Kind != need.Prove:
 			p.Plan.Steps = append(p.Plan.Steps, step)
+		case step.Argv != nil:
+			p.Plan.Proofs = append(p.Plan.Proofs, step)
 		}
 	}
 	if len(p.Plan.Steps) > 0 && !s.checkout.HasGit() {
@@ -98,9 +107,9 @@ func (e Engine) PlanSetup(ctx context.Context, request SetupRequest, watcher Wat
 			p.Plan.Cures = append(p.Plan.Cures, PlannedCure{c.Kind, c.Why, c.Changes()})
 		}
 	}
-	p.Plan.Fallbacks = fallbacksOf(p.Plan.Steps, request.Test)
+	p.Plan.Fallbacks = s.fallbacksOf(p.Plan.Steps, request.Test)
 	effects := []any{p.Plan.Digest, request.Save, p.layers, p.Plan.Cures, len(p.Plan.Steps)}
-	for _, step := range slices.Concat(p.Plan.Steps, p.Plan.Fallbacks) {
+	for _, step := range slices.Concat(p.Plan.Steps, p.Plan.Proofs, p.Plan.Fallbacks) {
 		effects = append(effects, step.Dir, step.Env, step.Argv)
 	}
 	p.Plan.Digest = gate.Digest(effects...)
@@ -121,15 +130,24 @@ func withCures(request InstallRequest, cures []cure.Cure) InstallRequest {
 	return request
 }
 
-// fallbacksOf returns all that may run in place of a plan's steps, so that consent covers it.
-func fallbacksOf(steps []need.Step, withTests bool) (others []need.Step) {
+// fallbacksOf returns the other build systems that may run in place of a plan's steps, so that consent covers them.
+func (s *session) fallbacksOf(steps []need.Step, withTests bool) (others []need.Step) {
 	seen := map[*need.Fallback]bool{}
 	for _, step := range steps {
-		if step.FallsBack() && !seen[step.Fallback] {
-			seen[step.Fallback], others = true, append(others, step.Fallback.Steps...)
+		if f := shownFallback(step); f != nil && !seen[f] && !slices.ContainsFunc(s.cures(), func(c cure.Cure) bool { return c.Fallback == f.Key() }) {
+			seen[f], others = true, append(others, need.Listed(f.Steps)...)
 		}
 	}
+	s.checkout.Judge(others)
 	return slices.DeleteFunc(others, func(step need.Step) bool { return !step.Kind.RunBySetup(withTests) })
+}
+
+// shownFallback returns the one that a plan shows, or nil. Those with a reason of their own are asked for when their turn comes.
+func shownFallback(step need.Step) *need.Fallback {
+	if all := step.Fallbacks(); len(all) > 0 && all[0].Why == "" {
+		return all[0]
+	}
+	return nil
 }
 
 // Action applies this very plan.
@@ -148,7 +166,7 @@ func (p SetupProposal) CannotAsk() install.Decision {
 func (p SetupProposal) Preview() SetupReport {
 	installs := p.install.Preview()
 	return SetupReport{
-		Schema: need.Schema, Plan: p.Plan, Results: installs.Results, Steps: beforeRunning(p.steps), Fixes: []cure.Fix{},
+		Schema: need.Schema, Plan: p.Plan, Results: installs.Results, Steps: beforeRunning(need.Listed(p.steps)), Proofs: []proof.Proof{}, Fixes: []cure.Fix{},
 		Warnings: slices.Clone(installs.Warnings), NextAction: advice.Do(p.Action()), Success: !p.Plan.Asks() && installs.OK(),
 	}
 }

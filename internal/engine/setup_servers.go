@@ -34,8 +34,7 @@ func (s *setup) copySettingsForCompose(ctx context.Context) {
 	}
 	for i, step := range s.steps {
 		if step.Kind == need.EnvFile && step.State != need.StepDone {
-			_, _ = s.take(ctx, &s.report.Steps[i]) // one that fails is taken again in its turn
-			s.steps[i].State = s.report.Steps[i].State
+			_, _ = s.take(ctx, &s.steps[i]) // one that fails is taken again in its turn
 		}
 	}
 	s.base = nil

@@ -18,34 +18,87 @@ import (
 	"prereq/internal/gate"
 	"prereq/internal/host"
 	"prereq/internal/need"
+	"prereq/internal/proof"
 )
 
-// Attempt runs no step that the plan did not show, but for one that prepares a step that it did show, and must be taken again for a cure to be seen.
+// Attempt takes the steps that are due, as the cures in effect leave them.
 func (s *setup) Attempt(ctx context.Context) (*cure.Failure, error) {
-	for ; s.next < len(s.steps) && ctx.Err() == nil; s.next++ {
-		step := s.steps[s.next]
-		if !step.IsDue(s.proposal.request.Test) {
+	if len(s.loop.Fixes) > 0 {
+		s.refresh(ctx)
+	}
+	for s.next = 0; s.next < len(s.steps) && ctx.Err() == nil; s.next++ {
+		outcome := &s.steps[s.next]
+		if !s.isDue(*outcome) {
 			continue
 		}
-		failure, err := s.take(ctx, &s.report.Steps[s.next])
-		if err != nil {
-			return nil, err
-		} else if failure == nil {
-			continue
+		delete(s.redone, outcome.FromRoot())
+		if failure, err := s.take(ctx, outcome); err != nil || failure != nil {
+			return s.placed(failure), err
 		}
-		if i := s.checkout.TakenByHand(s.steps, s.next); i >= 0 {
-			failure.ByHand = &s.steps[i]
-		}
-		isShown := slices.ContainsFunc(s.proposal.Plan.Steps, func(planned need.Step) bool { return planned.FallsBack() && planned.Fallback == step.Fallback })
-		if step.FallsBack() && isShown {
-			failure.Fallback = step.Fallback
-		}
-		return failure, nil
 	}
 	return nil, nil
 }
 
-// Apply goes back, after a cure, to the first step that has to see it.
+func (s *setup) isDue(o StepOutcome) bool {
+	hasPassed := o.Status == Succeeded && o.State != need.StepTodo
+	blocked := slices.ContainsFunc(s.steps, func(other StepOutcome) bool {
+		return other.Optional && other.Dir == o.Dir && other.Kind == o.Kind && s.givenUp[identity(other.Step)]
+	})
+	return s.redone[o.FromRoot()] || o.IsDue(s.proposal.request.Test) && !hasPassed && o.Argv != nil && !s.givenUp[identity(o.Step)] && !blocked
+}
+
+// identity is the same for a step before and after a cure has edited it.
+func identity(step need.Step) string {
+	return fmt.Sprint(step.Kind, " ", step.Dir, " ", cmp.Or(string(step.Role), step.Command))
+}
+
+// refresh judges the steps again, and keeps what has come of each.
+func (s *setup) refresh(ctx context.Context) {
+	report, _ := s.Scan(Selection{Dir: s.project.Dir}) // the scan is the plan's
+	steps := report.AllSteps
+	for i, step := range steps {
+		if step.Runtime != "" && step.State == need.StepDone {
+			versions := s.layers(ctx, s.request.CheckRequest, report, step.Dir).versions()
+			if s.checkout.WasForOtherRuntime(step, releaseLine(step.Runtime, versions[step.Runtime])) {
+				steps[i].State = need.StepTodo
+			}
+		}
+	}
+	fresh := beforeRunning(steps)
+	for i, outcome := range fresh {
+		if j := slices.IndexFunc(s.steps, func(old StepOutcome) bool { return identity(old.Step) == identity(outcome.Step) }); j >= 0 && s.steps[j].Attempts > 0 {
+			fresh[i] = s.steps[j]
+			fresh[i].Step = outcome.Step
+		}
+	}
+	s.steps = fresh
+}
+
+// placed adds to the failure of the current step, which may be nil, what the other steps say about it.
+func (s *setup) placed(failure *cure.Failure) *cure.Failure {
+	if failure == nil {
+		return nil
+	}
+	var steps []need.Step
+	for i, outcome := range s.steps {
+		if steps = append(steps, outcome.Step); outcome.Dir == failure.Step.Dir {
+			failure.Steps = append(failure.Steps, outcome.Step)
+		}
+		if i < s.next && !outcome.Configures && outcome.Role != need.Prepare {
+			failure.Stage++
+		}
+	}
+	if i := s.checkout.TakenByHand(steps, s.next); i >= 0 {
+		failure.ByHand = &steps[i]
+	}
+	wasPlanned := slices.ContainsFunc(s.proposal.Plan.Steps, func(planned need.Step) bool { return planned.Fallback == failure.Step.Fallback })
+	if f := shownFallback(failure.Step); f != nil && wasPlanned {
+		failure.Shown = f.Key()
+	}
+	return failure
+}
+
+// Apply also readies the checkout for the next attempt.
 func (s *setup) Apply(ctx context.Context, failure cure.Failure, c cure.Cure) cure.Outcome {
 	outcome := s.curer.Apply(ctx, failure, c)
 	if outcome.Effect != cure.Changed || failure.Step.Argv == nil {
@@ -54,24 +107,12 @@ func (s *setup) Apply(ctx context.Context, failure cure.Failure, c cure.Cure) cu
 	if len(outcome.Installs.Results) > 0 {
 		s.base = nil
 	}
-	if c.Fallback == nil {
-		s.next = s.checkout.Rewind(s.steps, s.next)
-		s.redo(c.Redo)
-		return outcome
+	if s.redone[c.Redo] = true; c.Fallback != "" && len(s.abandoned) == 0 {
+		failed := s.steps[s.next]
+		failed.Output, failed.Findings = cure.Excerpt(failure.Log), failure.Explained.Findings
+		s.abandoned = append(s.abandoned, failed)
 	}
-	failed := s.report.Steps[s.next]
-	failed.Output, failed.Findings = cure.Excerpt(failure.Log), failure.Explained.Findings
-	s.next = slices.IndexFunc(s.steps, func(step need.Step) bool { return step.Fallback == c.Fallback })
-	s.steps, s.abandoned = c.Fallback.Replace(s.steps), append(s.abandoned, failed)
-	s.report.Steps = slices.Concat(s.report.Steps[:s.next], beforeRunning(s.steps[s.next:]))
 	return outcome
-}
-
-// redo marks the step with a command, which may be "", as still to do.
-func (s *setup) redo(command string) {
-	if i := slices.IndexFunc(s.steps, func(step need.Step) bool { return step.FromRoot() == command }); i >= 0 {
-		s.steps[i].State, s.next = need.StepTodo, min(s.next, i)
-	}
 }
 
 // take runs a step once. An error means that it could not be tried.
@@ -108,17 +149,40 @@ func (s *setup) take(ctx context.Context, outcome *StepOutcome) (*cure.Failure, 
 	} else if exit.OK() {
 		outcome.Status, outcome.State = Succeeded, need.StepDone
 	}
-	notify(s.watcher.Ended, *outcome)
-	if failure.Log = kept.String(); outcome.Status != Failed {
+	_, _ = io.WriteString(host.LastLines(s.watcher.Printed), kept.String()) // the last piece may have been a part of a line
+	failure.Log = kept.String() + s.prove(outcome, kept.String())
+	if notify(s.watcher.Ended, *outcome); outcome.Status != Failed {
 		return nil, err
 	}
 	return failure, nil
 }
 
+// prove judges a step that has just ended. One that exited 0 without proving its point has failed, and gets a line for its log.
+func (s *setup) prove(outcome *StepOutcome, log string) string {
+	kind := proof.KindOf(outcome.Step)
+	if outcome.proof = (proof.Proof{}); kind == "" || outcome.Status == NotRun {
+		return ""
+	} else if outcome.Status == Failed {
+		outcome.proof = proof.Proof{Kind: kind, Dir: outcome.Dir, Detail: "`" + outcome.Command + "` failed"}
+		return ""
+	}
+	outcome.proof = proof.Of(outcome.Step, log, s.project.Root, s.checkout.Tracks)
+	// Whether any test ran is judged for the whole project.
+	if s.checkout.Conclude(outcome.Step, outcome.proof.Holds, outcome.proof.Detail); outcome.proof.Holds || kind == need.TestsPass {
+		return ""
+	}
+	outcome.Status, outcome.State = Failed, need.StepTodo
+	return "\n" + cure.UnprovenMark + outcome.proof.Detail + "\n"
+}
+
 // lackedTool keeps a step from running without its tool, or on a copy that is known not to fit. It returns a log for the loop to explain.
 func (s *setup) lackedTool(step need.Step, shell devshell.Shell, l layered) string {
 	tool, _ := catalog.ToolForCommand(step.Argv[0])
-	for _, id := range []string{step.Runtime, tool.Base(), tool.ID} {
+	ids := []string{step.Runtime, tool.Base(), tool.ID}
+	if step.Installation != nil {
+		ids = append(ids, step.Installation.Runtime)
+	}
+	for _, id := range ids {
 		if found, unfit := l.Choice.Unfit[id]; unfit && shell.Kind != devshell.Nix {
 			return fmt.Sprintf("%s%s %s is here, which the project rules out", unfitMark, id, found)
 		}

@@ -28,7 +28,7 @@ func (e Engine) wants(ctx context.Context, request InstallRequest, project Proje
 	if err != nil {
 		return survey, nil, err
 	}
-	e.sessionOf(project).judge(survey.Steps, found.Findings)
+	e.sessionOf(project).judge(survey.AllSteps, found.Findings)
 	var wants []install.Want
 	for i, w := range asked {
 		w.Check, w.Provider = checkFor(w.ID, slices.Concat(survey.Pending, survey.approved)), found.Findings[i].Provider
@@ -76,6 +76,12 @@ func (e Engine) asked(request InstallRequest, project Project) (Survey, []instal
 		}
 	}
 	slices.Reverse(wants)
+	if request.ForSetup {
+		// Each virtual environment that uv makes has a pip of its own.
+		tools := stepNeeds(survey.Report)
+		hasUV := slices.ContainsFunc(tools, func(n need.Need) bool { return n.ID == "uv" })
+		wants, request.also = slices.DeleteFunc(wants, func(w install.Want) bool { return hasUV && w.ID == "pip" }), slices.Concat(tools, request.also)
+	}
 	for _, n := range request.also {
 		if !slices.ContainsFunc(wants, func(w install.Want) bool { return w.Same(n) }) {
 			wants = append(wants, wantOf(n))

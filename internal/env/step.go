@@ -1,22 +1,34 @@
 package env
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"prereq/internal/host"
+	"prereq/internal/need"
 	"prereq/internal/textfile"
 )
 
 // Unattended adds what a step in dir gets because nobody watches it: all the cores, English, and no questions.
-func Unattended(p host.Platform, dir string, jobs int) host.Env {
+func Unattended(p host.Platform, step need.Step, dir string, jobs int) host.Env {
 	count := strconv.Itoa(jobs)
 	defaults := host.Env{
 		"MAKEFLAGS=-j" + count, "SCONSFLAGS=-j" + count, "CMAKE_BUILD_PARALLEL_LEVEL=" + count, "CARGO_BUILD_JOBS=" + count,
 		"JOBS=" + count, // waf and node-gyp
+	}
+	switch {
+	case slices.Contains(step.Needs, "uv"):
+		defaults = defaults.With(pipSettings(p)...)
+	case slices.Contains(step.Needs, "micromamba"):
+		defaults = defaults.With("MAMBA_ROOT_PREFIX="+filepath.Join(p.CacheDir(), "conda"), "CONDA_SSL_VERIFY="+cmp.Or(p.Certificates(), "true"))
+	}
+	if step.Kind == need.Test {
+		defaults = defaults.With("CI=true") // or a runner may watch files for ever
 	}
 	// The user's own values take the place of the defaults, and not of the settings.
 	return defaults.With(nodeHeaders(p, dir)...).With(p.Env...).With(settings(p)...)
@@ -39,7 +51,12 @@ func nodeHeaders(p host.Platform, dir string) []string {
 	if !found || !host.Exists(filepath.Join(prefix, "include", "node", "common.gypi")) {
 		return nil
 	}
-	return []string{"npm_config_nodedir=" + prefix}
+	entries := []string{"npm_config_nodedir=" + prefix}
+	// A Node.js that shares its libraries, as conda-forge's does, has their headers beside its own.
+	if include := filepath.Join(prefix, "include"); prefix != "/usr" && !host.Exists(filepath.Join(include, "node", "uv.h")) {
+		entries = append(entries, "C_INCLUDE_PATH="+include, "CPLUS_INCLUDE_PATH="+include)
+	}
+	return entries
 }
 
 func text(files fs.FS, name string) string {

@@ -60,6 +60,12 @@ func (s *search) candidates(q query) iter.Seq[candidate] {
 			func() []candidate { return s.here.inFolders(s.here.path, byVersionedNames(q)) },
 			func() []candidate { return s.inInstalls(s.here, q) },
 			func() []candidate {
+				if s.LastDirs == nil || q.tool.ComesWith == "" {
+					return nil
+				}
+				return s.here.inFolders(s.LastDirs(), q.tool)
+			},
+			func() []candidate {
 				if q.skipShell || s.login().view == nil {
 					return nil
 				}

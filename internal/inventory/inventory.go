@@ -25,6 +25,8 @@ type Request struct {
 	SpareEngine bool
 	// FirstDirs are searched before PATH. A copy that is only there is not on PATH.
 	FirstDirs []string
+	// LastDirs, which may be nil, gives the project's folders of installed programs. A tool that comes with another may be there.
+	LastDirs func() []string
 	// Installed asks the system's package database. It is nil where there is none.
 	Installed func(ctx context.Context, name string) (version string, ok bool)
 }

@@ -54,6 +54,8 @@ type Report struct {
 	Mentioned []Mention `json:"mentioned,omitempty"`
 	// UnlistedServers are the other servers, at the addresses that the settings would give them if they were named.
 	UnlistedServers []ServerNeed `json:"-"`
+	// AllSteps is Steps with those that only setup knows of: proofs, and dormant ones.
+	AllSteps []Step `json:"-"`
 	// Variables are those of [env] in prereq.toml.
 	Variables []Variable `json:"-"`
 	// ContainerTool is the engine that the project's own tooling calls: docker, podman or "".

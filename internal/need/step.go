@@ -16,10 +16,12 @@ const (
 	EnvFile    StepKind = "env-file"
 	Deps       StepKind = "deps"
 	Build      StepKind = "build"
-	Test       StepKind = "test"
-	Script     StepKind = "script"
-	Migrate    StepKind = "migrate"
-	Launch     StepKind = "run"
+	// Prove is the kind of a step that only checks the others.
+	Prove   StepKind = "proof"
+	Test    StepKind = "test"
+	Script  StepKind = "script"
+	Migrate StepKind = "migrate"
+	Launch  StepKind = "run"
 )
 
 // StepKinds returns the kinds in the order in which their steps are taken.
@@ -57,6 +59,9 @@ type Step struct {
 	// Note is a short remark, such as the keys that a settings file lacks.
 	Note string `json:"note,omitempty"`
 
+	// Caution is what to know before agreeing to it, such as the size of a large download.
+	Caution string `json:"caution,omitempty"`
+
 	// Argv and Env, a list of NAME=value, are what runs. Set them through Running and WithEnv, which keep Command true.
 	Argv []string `json:"-"`
 	Env  []string `json:"-"`
@@ -88,6 +93,18 @@ type Step struct {
 	BuildFolder string `json:"-"`
 	// BuildSigns are the files by which such a folder shows that the user has a build there.
 	BuildSigns []string `json:"-"`
+	// Role names a step that cures may edit, and Dormant marks one that runs only once a cure has.
+	Role    Role `json:"-"`
+	Dormant bool `json:"-"`
+	// Optional marks a step whose failure fails nothing else.
+	Optional bool `json:"-"`
+	// Needs holds the ids of the tools that prereq chose for it, and that the project itself may not require.
+	Needs []string `json:"-"`
+	// Files are written before it runs.
+	Files []File `json:"-"`
+	// Proves is what a step of the kind Prove shows, and Makes what a build has to leave.
+	Proves ProofKind `json:"-"`
+	Makes  Artifact  `json:"-"`
 	// Fallback is what takes the place of this step, and of the others that hold the same pointer.
 	Fallback *Fallback `json:"-"`
 }
@@ -95,7 +112,10 @@ type Step struct {
 // Installation is a folder of installed dependencies, such as a virtual environment.
 type Installation struct {
 	Folder string
-	// Unfit says why the project's files rule it out, or is "".
+	// Runtime is the id of the tool that it was made with, and Release finds that tool's version in the file ReleaseFile.
+	Runtime, ReleaseFile string
+	Release              func(text string) string
+	// Unfit says why the project rules that version out, or is "".
 	Unfit string
 	// Programs are in every such folder that works.
 	Programs []string
@@ -106,15 +126,9 @@ type Installation struct {
 // Compiles reports whether the step is a build that makes something, and does not only prepare one.
 func (s Step) Compiles() bool { return s.Kind == Build && !s.Configures }
 
-// IsPast reports whether a failure of this step shows that another has passed. A step that prepares the other shows nothing.
-func (s Step) IsPast(other Step) bool {
-	prepares := s.Configures && !other.Configures && s.Kind == other.Kind
-	return s.Dir != other.Dir || s.Command != other.Command && !prepares
-}
-
 // IsDue reports whether setup runs the step. It always runs a build, since only the build tool knows what is stale.
 func (s Step) IsDue(withTests bool) bool {
-	return s.Kind.RunBySetup(withTests) && (s.State != StepDone || s.Compiles())
+	return !s.Dormant && s.Kind.RunBySetup(withTests) && (s.State != StepDone || s.Compiles())
 }
 
 // NewStep returns a step that has not been judged.
@@ -144,5 +158,6 @@ func (s Step) WithEnv(entries ...string) Step {
 // SortSteps orders steps by kind, and keeps the order within each.
 func SortSteps(steps []Step) {
 	kinds := StepKinds()
+	kinds = slices.Insert(kinds, slices.Index(kinds, Test), Prove)
 	slices.SortStableFunc(steps, func(a, b Step) int { return slices.Index(kinds, a.Kind) - slices.Index(kinds, b.Kind) })
 }

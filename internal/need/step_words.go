@@ -38,3 +38,8 @@ func (k StepKind) Chore() string {
 		Submodules: "fetch the submodules", LFS: "fetch the large files", EnvFile: "copy the settings", Deps: "install the dependencies", Build: "build",
 	}[k]
 }
+
+// Listed returns the steps that a report shows.
+func Listed(steps []Step) []Step {
+	return slices.DeleteFunc(append([]Step{}, steps...), func(step Step) bool { return step.Dormant || step.Kind == Prove })
+}

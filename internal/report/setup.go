@@ -8,6 +8,7 @@ import (
 	"prereq/internal/advice"
 	"prereq/internal/engine"
 	"prereq/internal/need"
+	"prereq/internal/plain"
 )
 
 // SetupPlan shows all that consent to a setup covers, and what will still be missing after it.
@@ -38,12 +39,17 @@ func (s Screen) plannedSteps(plan engine.SetupPlan) {
 		}
 		s.blank()
 	}
-	if len(plan.Steps) == 0 {
+	if len(plan.Steps)+len(plan.Proofs) == 0 {
 		return
 	}
 	s.line(bold, "Steps, which run the repository's code")
-	for _, step := range plan.Steps {
+	steps := slices.Concat(plan.Steps, plan.Proofs)
+	need.SortSteps(steps)
+	for _, step := range steps {
 		s.line(green, "    %s", step.FromRoot())
+		if step.Caution != "" {
+			s.paragraph(yellow, 6, step.Caution)
+		}
 	}
 	if plan.Warning != "" {
 		s.paragraph(yellow, 2, plan.Warning)
@@ -90,6 +96,17 @@ func SetupEnd(s Screen, r engine.SetupReport) {
 	}
 	s.saved(r.Saved)
 	s.warnings(r.Warnings)
+	s.tried(r)
+	for _, p := range r.Proofs {
+		mark, place := s.paint(green, "✓"), ""
+		if !p.Holds {
+			mark = s.paint(yellow, "✗")
+		}
+		if p.Dir != "." {
+			place = " in " + p.Dir
+		}
+		fmt.Fprintln(s, mark, plain.Text(strings.ReplaceAll(string(p.Kind), "_", " ")+place+": "+p.Detail))
+	}
 	left := slices.DeleteFunc(slices.Clone(r.Steps), func(o engine.StepOutcome) bool { return o.Status != engine.NotRun })
 	if _, stopped := r.StoppedServer(); stopped || !r.Success || len(left) == 0 {
 		s.advice(r.NextAction)
@@ -101,6 +118,17 @@ func SetupEnd(s Screen, r engine.SetupReport) {
 		for _, outcome := range ofKind[:min(len(ofKind), mostApart)] {
 			s.line(normal, "  %-15s %s", kind.Purpose()+":", outcome.ToType)
 		}
+	}
+}
+
+// tried lists the cures of a setup that failed all the same.
+func (s Screen) tried(r engine.SetupReport) {
+	if r.Success || len(r.Fixes) == 0 {
+		return
+	}
+	s.line(bold, "Tried:")
+	for _, fix := range r.Fixes {
+		s.paragraph(normal, 2, fmt.Sprintf("%s (%s): %s", fix.ID, fix.Why, strings.ReplaceAll(string(fix.Status), "_", " ")))
 	}
 }
 

@@ -14,5 +14,7 @@ type Source = project.Source
 
 // Project returns the needs of a project. A file that cannot be read is a warning.
 func Project(source Source) need.Report {
-	return project.Scan(source, readers())
+	report := project.Scan(source, readers())
+	report.AllSteps, report.Steps = report.Steps, need.Listed(report.Steps)
+	return report
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -10,7 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"prereq/internal/document"
 	"prereq/internal/host"
+	"prereq/internal/textfile"
 )
 
 const stampsName = "files"
@@ -19,7 +22,11 @@ const stampsName = "files"
 func (s Store) Seal(e Entry, m Manifest) error {
 	m.Version = manifestVersion
 	content, _ := json.Marshal(m) // it is plain data
-	stamps, err := e.protect()
+	var stamps []byte
+	err := s.bindInterpreters(e)
+	if err == nil {
+		stamps, err = e.protect()
+	}
 	if err == nil {
 		err = host.WriteFile(e.path(stampsName), stamps, 0o644)
 	}
@@ -42,6 +49,32 @@ func (s Store) Seal(e Entry, m Manifest) error {
 	}
 	return host.Rename(draft, e.Bin())
 }
+
+// bindInterpreters makes each script start the interpreter that came with it, since the prefix's own bin is not on PATH.
+func (s Store) bindInterpreters(e Entry) error {
+	const largestScript, longestLine = 1 << 20, 120
+	bin := filepath.Join(e.Prefix(), "bin")
+	files, _ := os.ReadDir(bin)
+	for _, file := range files {
+		content, _ := textfile.ReadBytes(os.DirFS(bin), file.Name(), largestScript)
+		match := envLine().FindSubmatch(content)
+		if match == nil || !file.Type().IsRegular() {
+			continue
+		}
+		interpreter, own := s.ExecutableIn(bin, string(match[1]))
+		if !own || len(interpreter) > longestLine || strings.Contains(interpreter, " ") {
+			continue
+		}
+		// The file is a hard link, which must not be written through.
+		script := filepath.Join(bin, file.Name())
+		if err := cmp.Or(host.Remove(script), host.WriteFile(script, slices.Concat([]byte("#!"+interpreter+"\n"), content[len(match[0]):]), 0o755)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var envLine = document.Regex(`\A#! ?/usr/bin/env (\w[\w.]*) *\n`)
 
 // programs returns those that were asked for, by name. Builds also call what their libraries bring, so a native entry adds
 // the programs that hide none of the user's. An interpreter that came as a dependency is not for projects.

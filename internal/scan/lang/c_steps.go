@@ -31,7 +31,7 @@ func planC(p *steps.Part) {
 	if i := slices.IndexFunc(build.Others, func(b CBuild) bool { return standsAlone(p, b, build.System) }); i >= 0 {
 		other = func(p *steps.Part) { planCBuild(p, build.Others[i], why) }
 	}
-	p.WithFallback(func(p *steps.Part) { planCBuild(p, build, why) }, other)
+	p.WithFallback(func(p *steps.Part) { planCBuild(p, build, why) }, other, "")
 }
 
 // standsAlone tells a second build system from a script or a Makefile that belongs to the first, or only calls it.

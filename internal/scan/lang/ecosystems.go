@@ -2,7 +2,9 @@ package lang
 
 import (
 	"slices"
+	"strings"
 
+	"prereq/internal/need"
 	"prereq/internal/scan/project"
 	"prereq/internal/scan/steps"
 )
@@ -14,26 +16,28 @@ type Ecosystem struct {
 	// Native readers find what gets compiled, and against what. They run after all manifests have been read.
 	Native []project.Reader
 	Steps  steps.Planner
+	// Makes is what its builds have to leave, if that can be told.
+	Makes func(*steps.Part) need.Artifact
 }
 
 // ecosystems are in the order of their needs and their steps. JavaScript comes last, since its packages may lie among another language's.
 func ecosystems() []Ecosystem {
 	of := func(readers ...project.Reader) []project.Reader { return readers }
 	return []Ecosystem{
-		{Native: of(CBuilds()), Steps: planC},
-		{of(GoModules()), of(CgoPackages()), planGo},
-		{of(RustCrates()), of(NativeCrates(), CargoLinkers()), planRust},
-		{Manifests: of(MavenProjects()), Steps: planMaven},
-		{Manifests: of(GradleProjects(), AndroidBuilds()), Steps: planGradle},
+		{Native: of(CBuilds()), Steps: planC, Makes: binariesIfSources},
+		{Manifests: of(GoModules()), Native: of(CgoPackages()), Steps: planGo, Makes: always(need.Packages)},
+		{Manifests: of(RustCrates()), Native: of(NativeCrates(), CargoLinkers()), Steps: planRust, Makes: always(need.Binaries)},
+		{Manifests: of(MavenProjects()), Steps: planMaven, Makes: classesIfSources},
+		{Manifests: of(GradleProjects(), AndroidBuilds()), Steps: planGradle, Makes: classesIfSources},
 		{Manifests: of(DotnetProjects()), Steps: planDotnet},
-		{of(RubyProjects()), of(NativeGems()), planRuby},
+		{Manifests: of(RubyProjects()), Native: of(NativeGems()), Steps: planRuby},
 		{Manifests: of(ComposerProjects()), Steps: planPHP},
-		{of(MixProjects()), of(NativeHexPackages()), planElixir},
+		{Manifests: of(MixProjects()), Native: of(NativeHexPackages()), Steps: planElixir},
 		{Manifests: of(DartPackages()), Steps: planDart},
 		{Manifests: of(SwiftPackages(), HaskellPackages(), ZigPackages()), Steps: planZig},
 		{Manifests: of(OtherLanguages(), HugoSites()), Steps: planOthers},
-		{of(PythonProjects(), PlatformIOProjects()), of(NativePython()), planPython},
-		{of(NodePackages(), LockedVersions()), of(NodeAddons()), planJavaScript},
+		{Manifests: of(PythonProjects(), PlatformIOProjects()), Native: of(NativePython()), Steps: planPython},
+		{Manifests: of(NodePackages(), LockedVersions()), Native: of(NodeAddons()), Steps: planJavaScript},
 	}
 }
 
@@ -41,11 +45,69 @@ func ecosystems() []Ecosystem {
 func All() (readers []project.Reader, planners []steps.Planner) {
 	var native []project.Reader
 	for _, e := range ecosystems() {
-		readers, native, planners = append(readers, e.Manifests...), append(native, e.Native...), append(planners, e.Steps)
+		readers, native, planners = append(readers, e.Manifests...), append(native, e.Native...), append(planners, e.plan)
 	}
 	readers = slices.Concat(readers, native)
 	for i := range readers {
 		readers[i].ReadsManifests = true
 	}
 	return readers, planners
+}
+
+// plan marks the last build of a folder, and of each fallback, with what it has to leave.
+func (e Ecosystem) plan(p *steps.Part) {
+	p.Adjusting(func() { e.Steps(p) }, func(step *need.Step) {
+		if e.Makes == nil || !step.Compiles() {
+			return
+		}
+		step.Makes = e.Makes(p)
+		for f := step.Fallback; f != nil; f = f.Next {
+			for i := range f.Steps {
+				if f.Steps[i].Compiles() {
+					f.Steps[i].Makes = step.Makes
+				}
+			}
+		}
+	})
+}
+
+func always(artifact need.Artifact) func(*steps.Part) need.Artifact {
+	return func(*steps.Part) need.Artifact { return artifact }
+}
+
+// holdsSources looks outside the side folders, since a library of headers alone builds only its tests, if anything.
+func holdsSources(p *steps.Part, extensions ...string) bool {
+	for d := range p.Tree() {
+		if d.InSideFolder() == p.InSideFolder() && len(d.WithExtension(extensions...)) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func binariesIfSources(p *steps.Part) need.Artifact {
+	if holdsSources(p, cSources...) || !holdsSources(p, ".h", ".hpp", ".hh") && hasAnyCSource(p) {
+		return need.Binaries
+	}
+	return ""
+}
+
+var cSources = []string{".c", ".cc", ".cpp", ".cxx", ".C", ".f90", ".f", ".vala", ".m"}
+
+func hasAnyCSource(p *steps.Part) bool {
+	for d := range p.Root().Tree() {
+		if len(d.WithExtension(cSources...)) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func classesIfSources(p *steps.Part) need.Artifact {
+	for d := range p.Tree() {
+		if strings.Contains(d.Path+"/", "src/main/") && len(d.WithExtension(".java", ".kt", ".scala", ".groovy")) > 0 {
+			return need.Classes
+		}
+	}
+	return ""
 }

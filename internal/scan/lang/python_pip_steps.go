@@ -23,9 +23,9 @@ func installWithPip(p *steps.Part, manager string, why need.Evidence) pythonEnvi
 	}
 	python := venv + "/bin/python"
 	create, install := p.Step(need.Deps, why, "python3", "-m", "venv", venv), []string{python, "-m", "pip", "install"}
-	create.Installation = virtualEnvironment(p, manager, python, venv+"/bin/pip")
+	create.Installation = virtualEnvironment(python, venv+"/bin/pip")
 	if manager == "uv" {
-		create.Installation = virtualEnvironment(p, manager, python)
+		create.Installation = virtualEnvironment(python)
 		create, install = create.Running("uv", "venv", "--allow-existing", venv), []string{"uv", "pip", "install", "--python", venv}
 	}
 	create.Configures, create.Outputs, create.Proofs = true, []string{venv}, []string{venv + "/pyvenv.cfg"}

@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 	"prereq/internal/document"
 	"prereq/internal/need"
 	"prereq/internal/scan/project"
-	"prereq/internal/version"
 )
 
 const (
@@ -27,21 +25,11 @@ func inProject(step need.Step) need.Step {
 var venvVersion = document.Regex(`^version(?:_info)? *= *(\d+\.\d+(?:\.\d+)?)`)
 
 // virtualEnvironment describes the folder's .venv. uv and Poetry would delete one whose Python does not fit.
-func virtualEnvironment(p *steps.Part, manager string, programs ...string) *need.Installation {
-	own := &need.Installation{Folder: venv, Programs: programs, Bin: venv + "/bin", Variable: "VIRTUAL_ENV"}
-	made, ok := version.Parse(p.Text(venv + "/pyvenv.cfg").Capture(venvVersion).Body)
-	if !ok {
-		return own
+func virtualEnvironment(programs ...string) *need.Installation {
+	return &need.Installation{
+		Folder: venv, Programs: programs, Bin: venv + "/bin", Variable: "VIRTUAL_ENV", Runtime: "python", ReleaseFile: venv + "/pyvenv.cfg",
+		Release: func(text string) string { return document.Text{Body: text}.Capture(venvVersion).Body },
 	}
-	constraints := p.Constraints("python")
-	unmet := need.Unmet(constraints, made)
-	if pin, near := need.NearMiss(constraints, made); near && manager == "uv" && made.Depth() > 2 { // uv insists on the very release
-		unmet = append(unmet, pin)
-	}
-	if len(unmet) > 0 {
-		own.Unfit = fmt.Sprintf("it has Python %s, and %s asks for %s", made, unmet[0].File, unmet[0].Range)
-	}
-	return own
 }
 
 // pythonEnvironment is how to run Python with the project's packages.
@@ -56,6 +44,15 @@ func planPython(p *steps.Part) {
 	if manager == "" || bindsCrate || bindsC(p) || p.IsMemberOf("pyproject.toml") {
 		return
 	}
+	if p.Portable() {
+		planWithOwnTool(p, manager, why)
+		return
+	}
+	planInVirtualEnvironment(p, manager, why)
+}
+
+// planWithOwnTool uses only the tool that the project names.
+func planWithOwnTool(p *steps.Part, manager string, why need.Evidence) {
 	environment := installPython(p, manager, why)
 	if environment.python == nil {
 		return
@@ -71,7 +68,14 @@ func planPython(p *steps.Part) {
 	case isDjango:
 		python(need.Test, p.Because(manage, "Django project"), steps.AsArgument(manage), "test")
 	}
-	if isDjango {
+	planPythonApplication(p, environment.python)
+}
+
+func planPythonApplication(p *steps.Part, interpreter []string) {
+	python := func(kind need.StepKind, why need.Evidence, arguments ...string) {
+		p.Add(inProject(p.Step(kind, why, slices.Concat(interpreter, arguments)...)))
+	}
+	if manage := findNear(p, "manage.py"); p.SourceFile(manage).Contains("django") {
 		python(need.Migrate, p.Because(manage, "Django project"), steps.AsArgument(manage), "migrate")
 		python(need.Launch, p.Because(manage, "Django project"), steps.AsArgument(manage), "runserver")
 	} else if settings := findNear(p, "alembic.ini"); settings != "" {
@@ -137,10 +141,19 @@ func installPython(p *steps.Part, manager string, why need.Evidence) pythonEnvir
 		return installWithPip(p, manager, why)
 	case manager == "uv":
 		step, python = install("uv.lock", "uv sync --frozen --inexact", "uv sync --inexact"), "uv run --no-sync python"
+		if p.TOML(manifest).Get("tool", "uv", "workspace") != nil {
+			step = step.Running(append(step.Argv, "--all-packages")...)
+		}
 	case manager == "poetry":
 		step, python = install("poetry.lock", "poetry install", "poetry install").WithEnv("POETRY_VIRTUALENVS_IN_PROJECT=true"), "poetry run python"
+		if pyproject := p.TOML(manifest); pyproject.Get("tool", "poetry", "package-mode") == nil && !isPoetryPackage(p) {
+			step = step.Running("poetry", "install", "--no-root")
+		}
 	case manager == "pdm":
 		step, python = install("pdm.lock", "pdm sync", "pdm install --frozen-lockfile"), "pdm run python"
+		if !p.Ignored(".pdm-python") {
+			step.Litter = append(step.Litter, ".pdm-python")
+		}
 	default:
 		step, python = p.Step(need.Deps, why, "hatch", "env", "create"), "hatch run python"
 		step.Inputs = []string{manifest}
@@ -149,7 +162,7 @@ func installPython(p *steps.Part, manager string, why need.Evidence) pythonEnvir
 		return pythonEnvironment{}
 	}
 	if manager != "pixi" && manager != "conda" && manager != "hatch" {
-		step.Installation = virtualEnvironment(p, manager, venv+"/bin/python")
+		step.Installation = virtualEnvironment(venv + "/bin/python")
 	}
 	p.Add(inProject(step))
 	return pythonEnvironment{python: strings.Fields(python), hasPytest: installsPytest(p, manifest)}

@@ -28,6 +28,8 @@ type Source struct {
 	Getenv func(name string) string
 	// Untracked, which may be nil, reports whether git has an index that lacks a file.
 	Untracked func(path string) bool
+	// Portable asks for steps that need no tool beyond the project's own, and no file that prereq writes.
+	Portable bool
 	// PinnedHere, which may be nil, reports whether prereq has written this version of a tool to a config of mise's.
 	PinnedHere func(id, version string) bool
 }

@@ -27,6 +27,9 @@ func (p Part) Constraints(id string) []need.Constraint {
 	})
 }
 
+// Portable is the source's.
+func (p Part) Portable() bool { return p.scan.source.Portable }
+
 // Requires reports whether the folder's own manifests require a tool, and why.
 func (p Part) Requires(id string) (need.Evidence, bool) {
 	evidence, required := p.tools[id]

@@ -98,13 +98,38 @@ func (p *Part) Run(kind need.StepKind, why need.Evidence, argv ...string) {
 }
 
 // WithFallback adds the steps that first plans, with those of other, which may be nil, as their fallback.
-func (p *Part) WithFallback(first, other func(*Part)) {
-	var fallback *need.Fallback
-	if other != nil {
-		fallback = &need.Fallback{}
-		other(&Part{p.Part, &fallback.Steps, p.whole})
+// why is "" for a fallback that the plan is to show.
+func (p *Part) WithFallback(first, other func(*Part), why string) {
+	p.WithFallbacks(first, p.Fallback(other, why))
+}
+
+// Fallback returns the steps that plan, which may be nil, would add. It is nil without any.
+func (p *Part) Fallback(plan func(*Part), why string) *need.Fallback {
+	fallback := &need.Fallback{Why: why}
+	if plan != nil {
+		plan(&Part{p.Part, &fallback.Steps, p.whole})
 	}
-	p.Adjusting(func() { first(p) }, func(step *need.Step) { step.Fallback = fallback })
+	if len(fallback.Steps) == 0 {
+		return nil
+	}
+	return fallback
+}
+
+// WithFallbacks adds the steps that first plans, with some fallbacks in the order to try them. It leaves out the nil ones, and repeats.
+func (p *Part) WithFallbacks(first func(*Part), fallbacks ...*need.Fallback) {
+	start := len(*p.steps)
+	first(p)
+	own := (*p.steps)[start:]
+	var head *need.Fallback
+	seen, last := map[string]bool{(&need.Fallback{Steps: own}).Key(): true}, &head
+	for _, f := range fallbacks {
+		if f != nil && !seen[f.Key()] {
+			seen[f.Key()], *last, last = true, f, &f.Next
+		}
+	}
+	for i := range own {
+		own[i].Fallback = head
+	}
 }
 
 // Planned reports whether this folder has a step of a kind already.

@@ -1,0 +1,200 @@
+package cure
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"prereq/internal/catalog"
+	"prereq/internal/document"
+	"prereq/internal/need"
+	"prereq/internal/python"
+	"prereq/internal/resolve"
+	"prereq/internal/version"
+)
+
+// uv wraps its messages, so these are matched in text whose white space is single spaces.
+var (
+	ownBuild      = document.Regex("Failed to build `(?:\\S+ @ )?file://|Failed to build `\\.")
+	foreignBuild  = document.Regex("Failed to (?:download and )?build `([\\w.-]+)==")
+	pinned        = document.Regex(`\b([A-Za-z][\w.-]*)(?:\[[\w,-]*\])?(?:\{[^}]*\})?(?:==|<=?|>=?[\w.]+,<)[\d]`)
+	gonePin       = document.Regex(`there is no version of ([\w.-]+)|only ([\w.-]+)[<>=][^ ]* (?:is|are) available|([\w.-]+)==\S+ was yanked`)
+	requiresNewer = document.Regex(`(?:depends on|requires) Python ?>=(3\.\d+)`)
+	wheelsFor     = document.Regex("following Python (?:ABI|implementation) tags?: ((?:`\\w+`,? ?)+)")
+)
+
+func flattened(log string) string {
+	return strings.Join(strings.Fields(strings.NewReplacer("│", "", "├─▶", "", "╰─▶", "").Replace(log)), " ")
+}
+
+func installsPython(failure Failure) bool {
+	return slices.Contains([]need.Role{need.Prepare, need.Install, need.Add}, failure.Step.Role) && failure.Step.Argv[0] == "uv"
+}
+
+func editing(kind Kind, key, why string, edits ...need.Edit) Cure {
+	return Cure{Kind: kind, Key: key, Why: why, Edits: edits, Local: true}
+}
+
+// withOption is the edit that gives a step an option which names a file, with a line for that file.
+func withOption(failure Failure, option, file, line string) need.Edit {
+	edit := failure.edit(failure.Step.Role, option, python.Folder+file)
+	edit.Files = []need.File{{Name: python.Folder + file, Text: line + "\n"}}
+	return edit
+}
+
+func without(failure Failure, role need.Role, words ...string) need.Edit {
+	return need.Edit{Dir: failure.Step.Dir, Role: role, Remove: [][]string{words}}
+}
+
+// pythonInstall cures an install that uv could not resolve or build.
+func pythonInstall(l *Loop, failure Failure) (cures []Cure) {
+	if !installsPython(failure) {
+		return nil
+	}
+	log, step := flattened(failure.Log), failure.Step
+	if strings.Contains(log, "pytorch.org") && slices.Contains(step.Argv, "--torch-backend") {
+		return []Cure{editing(Command, "torch from the index", "PyTorch's own index cannot be reached, and the usual build is about 3 GB",
+			without(failure, step.Role, "--torch-backend", "auto"))}
+	}
+	cures = l.otherPython(failure, log)
+	if step.Argv[1] != "pip" {
+		if strings.Contains(log, "is not defined in") && slices.Contains(step.Argv, "--frozen") {
+			cures = append(cures, editing(Command, "unlocked", "uv.lock is behind pyproject.toml, so this rewrites it", without(failure, step.Role, "--frozen")))
+		} else if ownBuild().MatchString(log) {
+			cures = append(cures, editing(Command, "--no-install-project", "the project cannot be built as a package", failure.edit(step.Role, "--no-install-project")))
+		}
+		return cures
+	}
+	if strings.Contains(log, "No module named 'pkg_resources'") || strings.Contains(log, "Invalid dash-separated key") {
+		cures = append(cures, editing(Dependency, "setuptools<70 for builds", "a build uses what setuptools has dropped", withOption(failure, "-b", "build.txt", "setuptools<70")))
+	}
+	cures = append(cures, l.withoutIsolation(failure)...)
+	if strings.Contains(log, "No solution found") {
+		cures = append(cures, conflicts(failure, log)...)
+	}
+	return cures
+}
+
+// otherPython follows what uv says of the Pythons that a dependency has builds for.
+func (l *Loop) otherPython(failure Failure, log string) (cures []Cure) {
+	if match := requiresNewer().FindStringSubmatch(log); match != nil {
+		cures = l.onPython(failure, ">="+match[1], "a dependency needs a newer Python")
+	}
+	if match := wheelsFor().FindStringSubmatch(log); match != nil {
+		for _, tag := range slices.Backward(strings.FieldsFunc(match[1], func(r rune) bool { return strings.ContainsRune("`, ", r) })) {
+			if minor, isCPython := strings.CutPrefix(strings.TrimRight(tag, "mt"), "cp3"); isCPython {
+				return append(cures, l.onPython(failure, "3."+minor+".x", "a dependency has no build for this Python")...)
+			}
+		}
+	}
+	return cures
+}
+
+func (l *Loop) onPython(failure Failure, versions, why string) []Cure {
+	c := Cure{Key: "python " + versions, Why: why, Vouched: true}
+	if c, possible := l.withVersions(c, failure, map[string]string{"python": versions}); possible {
+		return []Cure{c}
+	}
+	return nil
+}
+
+// withoutIsolation is for a setup.py that imports one of its requirements.
+func (l *Loop) withoutIsolation(failure Failure) (cures []Cure) {
+	for _, match := range missingModule().FindAllStringSubmatch(failure.Log, 3) {
+		if requirement, known := python.Distribution(match[1], l.written()); known && match[1] != "pkg_resources" && match[1] != "distutils" {
+			cures = append(cures, editing(Dependency, requirement+" for builds", "a build imports "+match[1]+" without declaring it",
+				failure.edit(need.Prepare, requirement, "setuptools<81", "wheel"), failure.edit(failure.Step.Role, "--no-build-isolation")))
+		}
+	}
+	return cures
+}
+
+// conflicts gives way a step at a time: requirements in turn, then one pin, and last the lock file.
+func conflicts(failure Failure, log string) (cures []Cure) {
+	step := failure.Step
+	var files []string
+	for i, word := range step.Argv[:len(step.Argv)-1] {
+		if word == "-r" && step.Argv[i+1] != "pyproject.toml" {
+			files = append(files, step.Argv[i+1])
+		}
+	}
+	gone := gonePin().FindStringSubmatch(log)
+	if last := len(files) - 1; gone == nil && step.Role == need.Install && (last > 0 || last == 0 && slices.Contains(step.Argv, "-e")) {
+		cures = append(cures, editing(Command, files[last]+" first", "the requirements do not go together, so they are installed in turn",
+			without(failure, step.Role, "-r", files[last]), failure.edit(need.Prepare, "-r", files[last])))
+	}
+	if i := slices.Index(step.Argv, "-c"); i >= 0 {
+		return append(cures, editing(Dependency, "unlocked", "the lock file is behind the project, or names a release that is gone, so the newest versions that fit are taken",
+			without(failure, need.Install, step.Argv[i:i+2]...), without(failure, need.Add, step.Argv[i:i+2]...)))
+	}
+	var names []string
+	if gone != nil {
+		names = append(names, strings.Join(gone[1:], ""))
+	}
+	// The last pins that uv names are the project's own.
+	_, required, _ := strings.Cut(log, "you require")
+	for _, match := range slices.Concat(pinned().FindAllStringSubmatch(required, 3), pinned().FindAllStringSubmatch(log, 3)) {
+		names = append(names, match[1])
+	}
+	for _, name := range names {
+		if !strings.EqualFold(name, "python") {
+			cures = append(cures, editing(Dependency, "any "+name, "the pin of "+name+" contradicts another or has left the index, so it is loosened",
+				withOption(failure, "--override", "loosened.txt", name)))
+		}
+	}
+	return cures
+}
+
+var (
+	movedOn   = document.Regex(`ImportError|AttributeError|TypeError|ModuleNotFoundError|Pydantic\w+Error|ValueError: numpy|Deprecat\w+Warning|RemovedIn\w+`)
+	tooOld    = document.Regex(`SyntaxError|No module named '(?:tomllib|zoneinfo|graphlib)'|cannot import name '\w+' from '(?:typing|enum|datetime|itertools)'|unsupported operand type\(s\) for \|: |'type' object is not subscriptable`)
+	isRemoved = document.Regex(`No module named '(?:cgi|imghdr|crypt|telnetlib|pipes|audioop|lib2to3|sndhdr|nntplib|xdrlib|uu|chunk)'`)
+)
+
+// pythonOfItsDay rests on one principle: the project worked with the Python and the dependencies of its commit's day.
+func pythonOfItsDay(l *Loop, failure Failure) (cures []Cure) {
+	if !installsPython(failure) && !loadsPython(failure) || networkError().MatchString(failure.Log) && installsPython(failure) {
+		return nil
+	}
+	tool, _ := catalog.FindTool("python")
+	used, known := tool.ParseVersion(failure.Versions["python"])
+	log, install := flattened(failure.Log), failure.step(need.Install)
+	isOutrun := foreignBuild().MatchString(log) || isRemoved().MatchString(log) || strings.Contains(log, "has no wheels")
+	if i := l.Project.Index("python"); known && i >= 0 {
+		line, _ := resolve.Version(tool, l.Project.Needs[i], l.Day)
+		ofDay, _ := tool.ParseVersion(line)
+		older := version.Compare(ofDay, tool.LineOf(used))
+		switch {
+		case isOutrun && older < 0 && ofDay.Depth() > 1:
+			cures = l.onPython(failure, "<="+tool.LineOf(ofDay).String(), "a dependency is older than this Python. An old Python may lack security fixes")
+		case isOutrun && used.Number(1) > 8:
+			cures = l.onPython(failure, "<"+tool.LineOf(used).String(), "a dependency is older than this Python. An old Python may lack security fixes")
+		case tooOld().MatchString(log) && loadsPython(failure) && used.Number(1) < 13:
+			cures = l.onPython(failure, ">"+tool.LineOf(used).String(), "the code is for a newer Python")
+		}
+	}
+	isPip := need.IndexOfWords(install.Argv, "uv", "pip") == 0
+	isRecent := l.Day.IsZero() || time.Since(l.Day) < 14*24*time.Hour
+	if isPip && !isRecent && !slices.Contains(install.Argv, "-c") && (movedOn().MatchString(log) || installsPython(failure)) {
+		date := l.Day.AddDate(0, 0, 1).Format(time.DateOnly)
+		cures = append(cures, editing(Dependency, "as of "+date, "a dependency may have moved on since the commit. Those of its day lack later security fixes",
+			failure.edit(need.Install, "--exclude-newer", date, "--reinstall"), failure.edit(need.Add, "--exclude-newer", date, "--reinstall")))
+	}
+	if i := slices.Index(install.Argv, "-e"); i >= 0 && failure.Step.Role == need.Install && ownBuild().MatchString(log) {
+		cures = append(cures, l.withoutProject(failure, install.Argv[i+1]))
+	}
+	return cures
+}
+
+// withoutProject installs only what the project lists, and imports it from its folder.
+func (l *Loop) withoutProject(failure Failure, self string) Cure {
+	edit := without(failure, need.Install, "-e", self)
+	if text := l.text(path.Join(failure.Step.Dir, "pyproject.toml")); strings.Contains(text, "\ndependencies") && strings.Contains(text, "[project]") {
+		edit.Add = []string{"-r", "pyproject.toml"}
+		for extra := range strings.FieldsFuncSeq(self, func(r rune) bool { return strings.ContainsRune(".[],", r) }) {
+			edit.Add = append(edit.Add, "--extra", extra)
+		}
+	}
+	return editing(Command, "without the project", "the project cannot be built as a package, so only its dependencies are installed", edit)
+}
