@@ -5,7 +5,9 @@ import (
 	"embed"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"prereq/internal/version"
 )
@@ -25,6 +27,20 @@ const (
 	// System tools are installed by the system's package manager.
 	System Class = "system"
 )
+
+// Cadence is a release 1.N every so many days from the date of 1.0.
+type Cadence struct {
+	Start time.Time `toml:"start"`
+	Days  int       `toml:"days"`
+}
+
+// LineAt returns the line that was current on a day, or "".
+func (c Cadence) LineAt(day time.Time) string {
+	if c.Days == 0 || day.Before(c.Start) {
+		return ""
+	}
+	return "1." + strconv.Itoa(int(day.Sub(c.Start).Hours()/24)/c.Days)
+}
 
 // Policy says which release a project with no pin gets.
 type Policy string
@@ -78,6 +94,8 @@ type Tool struct {
 	LongTerm []string `toml:"long_term"`
 	// Released holds the month of each line that a project with no pin may get by its commit's date.
 	Released map[string]string `toml:"released"`
+	// Cadence stands in for that where releases come at fixed intervals.
+	Cadence Cadence `toml:"cadence"`
 	// Unpinned is set for a tool that is not chosen by date.
 	Unpinned Policy `toml:"unpinned"`
 	// VersionNames maps names such as lts/iron to release lines.

@@ -14,6 +14,9 @@ import (
 
 // A folder that a step cannot go on with is moved aside, never deleted: the user may have worked in it.
 
+// Renew makes the next install in a folder start from nothing.
+func (c *Checkout) Renew(dir string) { c.renewed[dir] = true }
+
 // Unfit says why some constraints rule out the runtime that a step's dependencies were installed with, or returns "".
 func (c *Checkout) Unfit(step need.Step, constraints []need.Constraint) string {
 	own := step.Installation
@@ -35,6 +38,9 @@ func (c *Checkout) outdated(r record, step need.Step) (folder, why string) {
 		return "", ""
 	}
 	folder = path.Join(step.Dir, own.Folder)
+	if c.renewed[step.Dir] {
+		return folder, "a cure installs the dependencies afresh"
+	}
 	if own.Unfit != "" {
 		return folder, own.Unfit
 	}
@@ -52,6 +58,9 @@ func (c *Checkout) outdated(r record, step need.Step) (folder, why string) {
 
 func (c *Checkout) makeWay(r record, step need.Step) error {
 	folder, why := c.outdated(r, step)
+	if step.Installation != nil {
+		delete(c.renewed, step.Dir)
+	}
 	if own := step.Installation; own != nil && (folder != "" || c.missing(path.Join(step.Dir, own.Folder))) {
 		name := path.Join(step.Dir, own.Folder)
 		if c.madeNow[name] { // nobody has worked in it yet

@@ -28,12 +28,14 @@ type Checkout struct {
 	runtime  string
 	// madeNow holds the folders of dependencies that this run has made.
 	madeNow map[string]bool
+	// renewed holds the folders whose dependencies are to be installed afresh.
+	renewed map[string]bool
 	notes   []string
 }
 
 // Open returns the checkout at an absolute path. It reads nothing yet.
 func Open(platform host.Platform, root string) *Checkout {
-	c := &Checkout{platform: platform, root: root, files: host.Confined(root), madeNow: map[string]bool{}}
+	c := &Checkout{platform: platform, root: root, files: host.Confined(root), madeNow: map[string]bool{}, renewed: map[string]bool{}}
 	c.forgetIndex()
 	return c
 }

@@ -18,7 +18,7 @@ const ownFolderMark = ".prereq"
 // fit adapts a step to what the repository's text cannot show. Fitting a step twice changes nothing.
 func (c *Checkout) fit(r record, step need.Step) need.Step {
 	switch {
-	case step.Declared:
+	case step.Declared || step.Argv == nil:
 		return step
 	case step.Kind == need.Submodules:
 		return c.withMissingSubmodules(r, step)
@@ -95,7 +95,11 @@ func (c *Checkout) withFreeFolder(step need.Step) need.Step {
 		return moved
 	}
 	step.BuildFolder, step.Outputs, step.Proofs, step.Caches = free, move(step.Outputs), move(step.Proofs), move(step.Caches)
-	if step.Configures {
+	step.Files = slices.Clone(step.Files)
+	for i, file := range step.Files {
+		step.Files[i].Name = move([]string{file.Name})[0]
+	}
+	if step.Logs = move(step.Logs); step.Configures {
 		step.Note = usual + " is not prereq's, and is left alone"
 	}
 	return step.Running(move(step.Argv)...)

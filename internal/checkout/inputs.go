@@ -24,7 +24,7 @@ func readsSources(step need.Step) bool {
 func (c *Checkout) inputDigest(step need.Step) string {
 	const largestInput = 64 << 20
 	hash := sha256.New()
-	if step.Role != "" {
+	if isKnownByRole(step) {
 		fmt.Fprintln(hash, step.Command)
 	}
 	for _, file := range step.Files {

@@ -44,7 +44,7 @@ func (c *Checkout) state(r record, step need.Step) need.StepState {
 	switch {
 	case !step.Kind.RunBySetup(false):
 		return need.StepUnknown
-	case step.Dormant:
+	case step.Dormant || step.Argv == nil:
 		return need.StepUnknown
 	case step.Kind == need.Prove:
 		return doneIf(c.holds(last, step))

@@ -66,11 +66,14 @@ func key(step need.Step) string {
 	if step.Kind == need.Submodules && !step.Declared {
 		return string(step.Kind) // its command names only those that are missing
 	}
-	if step.Role != "" {
-		return fmt.Sprintf("%s %q (%s)", step.Kind, step.Dir, step.Role) // its command is among its inputs
+	if isKnownByRole(step) {
+		return fmt.Sprintf("%s %q (%s)", step.Kind, step.Dir, step.Role)
 	}
 	return fmt.Sprintf("%s %q %s", step.Kind, step.Dir, step.Command)
 }
+
+// isKnownByRole is true of an install that prereq has composed. Its command is among its inputs, so that it runs again when a cure is dropped.
+func isKnownByRole(step need.Step) bool { return step.Role != "" && len(step.Needs) > 0 }
 
 // StateFile returns a path in this checkout's part of the state folder.
 func (c *Checkout) StateFile(elements ...string) string {

@@ -6,6 +6,7 @@ import (
 
 	"prereq/internal/document"
 	"prereq/internal/need"
+	"prereq/internal/resolve"
 )
 
 // compileError matches a compiler's complaint about a line of source.
@@ -20,15 +21,25 @@ func reconfigure(_ *Loop, failure Failure) []Cure {
 	return []Cure{{Kind: Step, Key: step.FromRoot(), Why: "it was run by hand, and may not have got to its end", Redo: step.FromRoot()}}
 }
 
-// fallbacks are the project's other ways to build. Another build system is not for a compile error, which would most often be the same in each.
-func fallbacks(_ *Loop, failure Failure) (cures []Cure) {
+// fallbacks are the project's other ways to do a step.
+func fallbacks(l *Loop, failure Failure) (cures []Cure) {
 	step := failure.Step
 	for _, f := range step.Fallbacks() {
-		if f.Why == "" && !step.Configures && step.Kind != need.Deps && compileError().MatchString(failure.Log) {
+		// A compile error would be the same under another build system, and so would a host that cannot be reached.
+		isSame := f.Why == "" && !step.Configures && step.Kind != need.Deps && compileError().MatchString(failure.Log) || !deadEnd(failure.Log).IsZero()
+		if f.When == nil && isSame || f.When != nil && !f.When(failure.Log) || slices.ContainsFunc(f.Steps, func(other need.Step) bool { return other.Role != "" && other.Command == step.Command }) {
 			continue
 		}
-		why := cmp.Or(f.Why, "nothing cured `"+step.FromRoot()+"`")
-		cures = append(cures, Cure{Kind: Command, Key: f.Key(), Why: why, Fallback: f.Key(), Approved: f.Key() == failure.Shown, Local: true})
+		c := Cure{Kind: Command, Why: cmp.Or(f.Why, "nothing cured `"+step.FromRoot()+"`"), Fallback: f.Key(), Approved: f.Key() == failure.Shown, Local: true, Vouched: true}
+		for _, name := range f.Steps[0].Needs {
+			if n, err := resolve.Typed(name, nil); err == nil && !l.tried[n.Asked()] {
+				n.Evidence = []need.Evidence{{Why: c.Why}}
+				c = c.installing(n, name)
+			}
+		}
+		if c.Key = f.Key(); len(f.Steps) != 1 || f.Steps[0].Command != step.Command || f.Steps[0].Dir != step.Dir {
+			cures = append(cures, c)
+		}
 	}
 	return cures
 }

@@ -49,6 +49,9 @@ type Cure struct {
 	Fallback string      `json:"fallback,omitempty"`
 	// Copy holds a sample, and the file that it is to be copied to.
 	Copy []string `json:"copy,omitempty"`
+	// Renew has the dependencies installed afresh, and JDKs tells the build of every JDK that is here.
+	Renew bool `json:"-"`
+	JDKs  bool `json:"jdks,omitempty"`
 	// Rebuild makes the next build compile again what it has compiled.
 	Rebuild bool `json:"-"`
 	// Redo is the command, from the root, of a step to take again.
@@ -90,7 +93,7 @@ func (c Cure) Summary() string {
 
 // isStanding reports whether the cure is a part of the environment, which can be taken out again.
 func (c Cure) isStanding() bool {
-	return len(c.Versions)+len(c.Edits) > 0 || c.Fallback != "" || !c.Env.IsZero()
+	return len(c.Versions)+len(c.Edits) > 0 || c.Fallback != "" || c.JDKs || !c.Env.IsZero()
 }
 
 // installing returns the cure with one more need, which name asks for.

@@ -10,12 +10,12 @@ import (
 
 var (
 	errorLine = document.Regex(`(?i:\berror\b[: ])|\bERR!|^FAIL|undefined reference|multiple definition|^E   |\w(?:Error|Exception): `)
+	// boilerplate matches how tools end any failure.
+	boilerplate = document.Regex(`^\[(?:ERROR|INFO)\]\s*(?:-*$|-> \[Help|\[Help \d|To see the full|Re-run Maven|For more information|After correcting|mvn <)|` +
+		`^npm (?:ERR!|error)\s*(?:$|A complete log|/\S+\.log|This is (?:probably|most likely)|gyp info)|^> (?:Run with|Get more help)|^\* Try:|^(?:\[ERROR\] )?Picked up JAVA_TOOL|^\s+at `)
 	// varying matches what differs between two runs that fail alike: times, and the names of temporary files.
 	varying = document.Regex(`\S*/\.?tmp\S+|0x[0-9a-f]+|\d`)
 )
-
-// UnprovenMark begins the last line in the log of a step that exited 0, and did not prove its point.
-const UnprovenMark = "prereq: it exited 0, but that proves nothing: "
 
 func linesOf(log string) []string {
 	return slices.DeleteFunc(strings.Split(plain.WithoutRedraws(log), "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
@@ -43,7 +43,7 @@ func Signature(log string) string {
 // Excerpt is the end of a log, after its first error where that lies further up, as in a parallel build.
 func Excerpt(log string) string {
 	const errorLines, endLines, widest = 5, 7, 300
-	lines := linesOf(log)
+	lines := slices.DeleteFunc(linesOf(log), boilerplate().MatchString)
 	shown := lines[max(len(lines)-errorLines-endLines, 0):]
 	if first := slices.IndexFunc(lines, errorLine().MatchString); first >= 0 && first < len(lines)-len(shown) {
 		shown = slices.Concat(lines[first:first+errorLines], []string{"…"}, lines[len(lines)-endLines:])

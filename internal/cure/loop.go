@@ -276,5 +276,5 @@ func (l *Loop) Obstacle(failure Failure) advice.Advice {
 			obstacle = obstacle.Or(failures[len(failures)-1].NextAction)
 		}
 	}
-	return obstacle
+	return obstacle.Or(deadEnd(failure.Log))
 }

@@ -2,6 +2,7 @@ package cure
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,7 +47,7 @@ func (f *fakeStep) Apply(_ context.Context, _ Failure, c Cure) Outcome {
 	return Outcome{Effect: f.answer}
 }
 
-func setting(names ...string) Source {
+func setVariables(names ...string) Source {
 	return func(*Loop, Failure) (cures []Cure) {
 		for _, name := range names {
 			cures = append(cures, Cure{Kind: Variable, Key: name, Env: env.Layer{Set: map[string]string{name: "1"}}})
@@ -87,7 +88,7 @@ func TestLoopKeepsWhatHelpedUntilItsFileChanges(t *testing.T) {
 		}
 	}
 	write("old")
-	if passed, fixes := run(t, root, &fakeStep{output: needsBThenC, answer: Changed}, setting("A", "B", "C")); !passed || fixes != "A dropped, B applied, C applied" {
+	if passed, fixes := run(t, root, &fakeStep{output: needsBThenC, answer: Changed}, setVariables("A", "B", "C")); !passed || fixes != "A dropped, B applied, C applied" {
 		t.Errorf("passed %v with %s", passed, fixes)
 	}
 	for _, c := range []struct {
@@ -103,7 +104,7 @@ func TestLoopKeepsWhatHelpedUntilItsFileChanges(t *testing.T) {
 
 func TestLoopDropsAllWhenTheStepNeverPasses(t *testing.T) {
 	step := &fakeStep{output: needsBThenC, answer: Changed}
-	if passed, fixes := run(t, t.TempDir(), step, setting("B")); passed || fixes != "B dropped" || len(step.loop.Memory.Kept) > 0 {
+	if passed, fixes := run(t, t.TempDir(), step, setVariables("B")); passed || fixes != "B dropped" || len(step.loop.Memory.Kept) > 0 {
 		t.Errorf("passed %v with %s, and kept %v", passed, fixes, step.loop.Memory.Kept)
 	}
 }
@@ -111,7 +112,7 @@ func TestLoopDropsAllWhenTheStepNeverPasses(t *testing.T) {
 func TestLoopStopsAtAnAnswerThatIsNotYes(t *testing.T) {
 	for answer, pending := range map[Effect]int{Refused: 0, Unasked: 1} {
 		step := &fakeStep{output: needsBThenC, answer: answer}
-		if passed, _ := run(t, t.TempDir(), step, setting("B", "C")); passed || step.attempts != 1 || len(step.asked) != 1 || len(step.loop.Memory.Pending) != pending {
+		if passed, _ := run(t, t.TempDir(), step, setVariables("B", "C")); passed || step.attempts != 1 || len(step.asked) != 1 || len(step.loop.Memory.Pending) != pending {
 			t.Errorf("answer %d: %+v", answer, step)
 		}
 	}
@@ -124,7 +125,7 @@ func TestLoopEnds(t *testing.T) {
 		t.Errorf("%d attempts", step.attempts)
 	}
 	step = &fakeStep{output: needsBThenC, answer: NoChange}
-	if run(t, t.TempDir(), step, setting("B", "C")); step.attempts != 1 || !slices.Equal(step.asked, []string{"B", "C"}) {
+	if run(t, t.TempDir(), step, setVariables("B", "C")); step.attempts != 1 || !slices.Equal(step.asked, []string{"B", "C"}) {
 		t.Errorf("cures that changed nothing: %+v", step)
 	}
 }
@@ -141,18 +142,22 @@ func TestNextProviderAvoidsEachThatFailed(t *testing.T) {
 
 func TestEachRuleAnswersItsExample(t *testing.T) {
 	for _, r := range rules() {
-		cures := fromRules(&Loop{Memory: &Memory{}}, Failure{Log: "before\n" + r.Example + "\nafter\n"})
-		i := slices.IndexFunc(cures, func(c Cure) bool { return c.Key == r.Key })
-		if i < 0 || r.Why == "" || len(cures[i].Needs) == 0 && cures[i].Env.IsZero() {
-			t.Fatalf("%s: got %+v", r.Key, cures)
+		cures := ForLog("before\n"+r.Example+"\nafter\n", explain.Report{})
+		if !slices.ContainsFunc(cures, func(c explain.Cure) bool {
+			return c.Why == r.Why && r.Why != "" || r.Stop != "" && c.Why[:9] == r.Stop[:9]
+		}) {
+			t.Errorf("%s: got %+v", r.Key, cures)
 		}
-		for _, n := range cures[i].Needs {
-			if need.HomePage(n.ID) == "" {
-				t.Errorf("%s: the catalog lacks %s", r.Key, n.ID)
+		for _, id := range slices.Concat(r.Install, slices.Collect(maps.Keys(r.Versions)), strings.Fields(r.Older+r.Newer)) {
+			if need.HomePage(id) == "" {
+				t.Errorf("%s: the catalog lacks %s", r.Key, id)
 			}
 		}
 	}
-	if cures := fromRules(&Loop{Memory: &Memory{}}, Failure{Log: "No module named 'imp'", Versions: map[string]string{"python": "3.9.1"}}); len(cures) > 0 {
+	if cures := fromRules(&Loop{}, Failure{Log: "No module named 'imp'", Versions: map[string]string{"python": "3.9.1"}}); len(cures) > 0 {
 		t.Errorf("the step had that version already: %+v", cures)
+	}
+	if cures := ForLog("a.c:3:1: error: expected ';' before '}' token\n", explain.Report{}); len(cures) != 1 || cures[0].Kind != "source" {
+		t.Errorf("a fault in the source: %+v", cures)
 	}
 }

@@ -166,18 +166,19 @@ func EditSteps(steps []need.Step, cures []Cure) []need.Step {
 	return steps
 }
 
-// Constrain returns the needs with the versions that some cures ask for. A cure yields to what the project itself states.
+// Constrain returns the needs with the versions that some cures ask for. The last cure counts, and yields to what the project itself states.
 func Constrain(needs []need.Need, cures []Cure) []need.Need {
 	needs = slices.Clone(needs)
-	for _, c := range cures {
+	settled := map[string]bool{}
+	for _, c := range slices.Backward(cures) {
 		for _, id := range slices.Sorted(maps.Keys(c.Versions)) {
 			constraint, err := need.NewStated(id, c.Versions[id], need.Place{})
 			i := slices.IndexFunc(needs, func(n need.Need) bool { return n.ID == id })
 			if i < 0 {
 				i, needs = len(needs), append(needs, need.New(id))
 			}
-			if n := &needs[i]; err == nil && !need.Allowed(n.Constraints).Intersect(constraint.Allowed).Empty() {
-				n.Constraints = append([]need.Constraint{constraint}, n.Constraints...)
+			if n := &needs[i]; err == nil && !settled[id] && !need.Allowed(n.Constraints).Intersect(constraint.Allowed).Empty() {
+				n.Constraints, settled[id] = append([]need.Constraint{constraint}, n.Constraints...), true
 				n.Evidence, n.Level, n.Set = append(slices.Clip(n.Evidence), need.Evidence{Why: c.Why}), need.Required, need.Run
 			}
 		}

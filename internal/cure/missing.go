@@ -17,8 +17,14 @@ func missing(l *Loop, failure Failure) []Cure {
 		candidates := append([]need.Need{cause.Need}, cause.Alternatives...)
 		i := slices.IndexFunc(candidates, func(n need.Need) bool { return !l.tried[n.Asked()] })
 		// A virtual environment sees none of the system's modules.
-		if i < 0 || !cause.Installable() || cause.Need.Kind == need.PythonModule && failure.Step.Role != "" {
+		if i < 0 || !cause.Installable() || cause.Need.Kind == need.PythonModule && failure.step(need.Add).Argv != nil {
 			continue
+		}
+		if _, inUse := failure.Versions[cause.ID]; inUse && cause.Wanted != "" {
+			other := Cure{Key: cause.ID + " " + cause.Wanted, Why: "the output asks for another " + cause.Name}
+			if other, possible := l.withVersions(other, failure, map[string]string{cause.ID: cause.Wanted}); possible {
+				return []Cure{other}
+			}
 		}
 		name := candidates[i].Asked()
 		if actions := cause.NextAction.Actions(); i == 0 && len(actions) > 0 && len(actions[0].IDs) > 0 {
@@ -57,7 +63,7 @@ func searchPaths(_ *Loop, failure Failure) (cures []Cure) {
 
 // fileList changes nothing for the step, but the same log may then name a package.
 func fileList(l *Loop, failure Failure) []Cure {
-	if !failure.Explained.ListWouldHelp || !l.stop.IsZero() {
+	if !failure.Explained.ListWouldHelp || !l.stop.IsZero() || !deadEnd(failure.Log).IsZero() {
 		return nil
 	}
 	return []Cure{{Kind: Install, Key: install.FileListID, Why: "it may name the package that the output asks for", FileList: true}}

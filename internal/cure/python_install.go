@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"prereq/internal/catalog"
 	"prereq/internal/document"
@@ -154,7 +153,7 @@ var (
 
 // pythonOfItsDay rests on one principle: the project worked with the Python and the dependencies of its commit's day.
 func pythonOfItsDay(l *Loop, failure Failure) (cures []Cure) {
-	if !installsPython(failure) && !loadsPython(failure) || networkError().MatchString(failure.Log) && installsPython(failure) {
+	if !installsPython(failure) && !loadsPython(failure) || !deadEnd(failure.Log).IsZero() && installsPython(failure) {
 		return nil
 	}
 	tool, _ := catalog.FindTool("python")
@@ -175,10 +174,9 @@ func pythonOfItsDay(l *Loop, failure Failure) (cures []Cure) {
 		}
 	}
 	isPip := need.IndexOfWords(install.Argv, "uv", "pip") == 0
-	isRecent := l.Day.IsZero() || time.Since(l.Day) < 14*24*time.Hour
-	if isPip && !isRecent && !slices.Contains(install.Argv, "-c") && (movedOn().MatchString(log) || installsPython(failure)) {
-		date := l.Day.AddDate(0, 0, 1).Format(time.DateOnly)
-		cures = append(cures, editing(Dependency, "as of "+date, "a dependency may have moved on since the commit. Those of its day lack later security fixes",
+	if isPip && !l.isRecent() && !slices.Contains(install.Argv, "-c") && (movedOn().MatchString(log) || installsPython(failure)) {
+		date := l.dayAfter()
+		cures = append(cures, editing(Dependency, "as of "+date, movedOnSince,
 			failure.edit(need.Install, "--exclude-newer", date, "--reinstall"), failure.edit(need.Add, "--exclude-newer", date, "--reinstall")))
 	}
 	if i := slices.Index(install.Argv, "-e"); i >= 0 && failure.Step.Role == need.Install && ownBuild().MatchString(log) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"prereq/internal/advice"
 	"prereq/internal/catalog"
 	"prereq/internal/env"
 	"prereq/internal/need"
@@ -24,7 +25,13 @@ type rule struct {
 	Install                []string
 	Versions               map[string]string
 	Set, Append            map[string]string
-	pattern                *regexp.Regexp
+	Older, Newer           string
+	Rebuild                bool
+	// Advice is the kind of a cure that only the user can apply.
+	Advice Kind
+	// Stop is what to say where nothing on this machine can help. $1 and $2 stand for the pattern's groups.
+	Stop    string
+	pattern *regexp.Regexp
 }
 
 var rules = sync.OnceValue(func() []rule {
@@ -41,23 +48,39 @@ var rules = sync.OnceValue(func() []rule {
 // fromRules returns the cures that are data.
 func fromRules(l *Loop, failure Failure) (cures []Cure) {
 	for _, r := range rules() {
-		if !r.pattern.MatchString(failure.Log) {
-			continue
-		}
-		c := Cure{Kind: Variable, Key: r.Key, Why: r.Why, Env: env.Layer{Set: r.Set, Append: r.Append}, Vouched: true}
-		for _, name := range r.Install {
-			n := need.New(name)
-			n.Evidence = []need.Evidence{{Why: r.Why}}
-			c = c.installing(n, name)
-		}
-		if c.Key = r.Key; c.Env.IsZero() {
-			c.Kind = Install
-		}
-		if c, possible := l.withVersions(c, failure, r.Versions); possible {
-			cures = append(cures, c)
+		if r.Advice == "" && r.Stop == "" && r.Older+r.Newer == "" && r.pattern.MatchString(failure.Log) {
+			if c, possible := l.withVersions(r.cure(), failure, r.Versions); possible {
+				cures = append(cures, c)
+			}
 		}
 	}
 	return cures
+}
+
+func (r rule) cure() Cure {
+	c := Cure{Kind: Variable, Why: r.Why, Env: env.Layer{Set: r.Set, Append: r.Append}, Rebuild: r.Rebuild, Vouched: true}
+	for _, name := range r.Install {
+		n := need.New(name)
+		n.Evidence = []need.Evidence{{Why: r.Why}}
+		c = c.installing(n, name)
+	}
+	if c.Key = r.Key; c.Env.IsZero() {
+		c.Kind = Install
+	}
+	return c
+}
+
+// deadEnd says why nothing on this machine can cure a failure. It is zero where something may.
+func deadEnd(log string) advice.Advice {
+	for _, r := range rules() {
+		if r.Stop == "" {
+			continue
+		}
+		if match := r.pattern.FindStringSubmatchIndex(log); match != nil {
+			return advice.New("%s", r.pattern.ExpandString(nil, r.Stop, log, match))
+		}
+	}
+	return advice.Advice{}
 }
 
 // withVersions is false where the step has run with such a version already, or the project rules it out.
@@ -66,7 +89,7 @@ func (l *Loop) withVersions(c Cure, failure Failure, versions map[string]string)
 	for _, id := range slices.Sorted(maps.Keys(versions)) {
 		n := need.New(id)
 		if i := l.Project.Index(id); i >= 0 {
-			n = Constrain(l.Project.Needs[i:i+1], l.Memory.Active())[0]
+			n = l.Project.Needs[i]
 		}
 		tool, _ := catalog.FindTool(id)
 		constraint, err := need.NewStated(id, versions[id], need.Place{})

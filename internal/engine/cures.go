@@ -30,13 +30,17 @@ type curer struct {
 func (s *session) newCurer(request InstallRequest, watcher Watcher) *curer {
 	request.Tools, request.All, request.also, request.FetchList, request.ForSetup = nil, false, nil, false, true
 	manager := install.Setting{Preferences: request.Preferences, Platform: s.Platform}.SystemManager()
-	loop := &cure.Loop{Sources: cure.Sources(), Platform: s.Platform, Project: s.rows(), Manager: manager, Memory: s.memory, Fixes: []cure.Fix{}}
+	var scanned need.Report
+	if s.isProject(s.project) {
+		scanned, _ = s.files() // a fault in it is for the commands that read it to report
+	}
+	loop := &cure.Loop{Sources: cure.Sources(), Platform: s.Platform, Project: scanned, Manager: manager, Memory: s.memory, Fixes: []cure.Fix{}}
 	loop.Files, loop.Paths, loop.Day = confinedFS(s.project.Root), sync.OnceValue(s.checkout.Files), gitindex.CommitDate(s.project.Root)
 	return &curer{session: s, loop: loop, request: request, watcher: watcher, installed: map[string]bool{}}
 }
 
 func (c *curer) Explain(ctx context.Context, failure cure.Failure) explain.Report {
-	request := ExplainRequest{Dir: c.request.Dir, Log: strings.NewReader(failure.Log)}
+	request := ExplainRequest{Dir: c.request.Dir, Log: strings.NewReader(failure.Log), OnlyFindings: true}
 	if c.request.Manager != install.NixOSConfig {
 		request.Manager = c.request.Manager
 	}
@@ -52,7 +56,7 @@ func (c *curer) Apply(ctx context.Context, _ cure.Failure, proposed cure.Cure) c
 	}
 	isUnmet := func(r install.Result) bool { return !r.Status.OK() }
 	switch unmet := slices.IndexFunc(proposal.Plan.Settled, isUnmet); {
-	case unmet >= 0 && (len(proposed.Servers) > 0 || proposed.Kind == cure.Version):
+	case unmet >= 0 && (len(proposed.Servers) > 0 || proposed.Kind != cure.Install):
 		return cure.Outcome{Advice: proposal.Plan.Settled[unmet].NextAction}
 	case proposed.Kind == cure.Install && len(proposal.Plan.Items) == 0:
 		return cure.Outcome{Effect: c.effectOfHiddenCopies(proposed, proposal.Plan)}
@@ -79,6 +83,9 @@ func (c *curer) Apply(ctx context.Context, _ cure.Failure, proposed cure.Cure) c
 
 // changeCheckout does what a cure asks of the project's files.
 func (s *session) changeCheckout(c cure.Cure) {
+	if c.Renew {
+		s.checkout.Renew(c.Edits[0].Dir)
+	}
 	if c.Rebuild {
 		s.checkout.ExpireObjects()
 	}

@@ -8,11 +8,13 @@ import (
 	"sync"
 
 	"prereq/internal/catalog"
+	"prereq/internal/cure"
 	"prereq/internal/explain"
 	"prereq/internal/fault"
 	"prereq/internal/host"
 	"prereq/internal/manager"
 	"prereq/internal/need"
+	"prereq/internal/plain"
 )
 
 // ExplainRequest is the output of a command that failed in a project.
@@ -21,6 +23,8 @@ type ExplainRequest struct {
 	Log io.Reader
 	// Manager is whose package names to give. It defaults to this machine's.
 	Manager catalog.Manager
+	// OnlyFindings leaves out the cures.
+	OnlyFindings bool
 }
 
 // Explain names what a log shows to be lacking. It asks the package index, and probes nothing.
@@ -42,8 +46,9 @@ func (e Engine) Explain(ctx context.Context, request ExplainRequest) (explain.Re
 	}
 	target := manager.Target(request.Manager, manager.Machine{Platform: e.Platform, Root: project.Root})
 	const stepSignsWithin = 64 << 10 // such a failure comes at once
-	start := host.NewCapped(stepSignsWithin)
-	report, err := explain.Log(ctx, io.TeeReader(request.Log, start), files, target)
+	const curesWithin = 256 << 10
+	start, kept := host.NewCapped(stepSignsWithin), host.NewCapped(curesWithin)
+	report, err := explain.Log(ctx, io.TeeReader(request.Log, io.MultiWriter(start, kept)), files, target)
 	if err != nil {
 		return explain.Report{}, fault.New("Name a readable file, or pipe the command's output in.", "reading the log: %w", err)
 	}
@@ -52,6 +57,9 @@ func (e Engine) Explain(ctx context.Context, request ExplainRequest) (explain.Re
 			scanned, _ := e.Scan(Selection{Dir: request.Dir}) // a project with a fault has no steps to name
 			return need.Checked{Steps: scanned.Steps}.StepsToDo()
 		}))...)
+	}
+	if !request.OnlyFindings {
+		report.Cures = cure.ForLog(plain.WithoutRedraws(kept.String()), report)
 	}
 	return report, nil
 }

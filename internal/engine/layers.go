@@ -49,7 +49,7 @@ func (s *session) layers(ctx context.Context, request CheckRequest, report need.
 	})}
 	l.Stack = append(env.Stack{s.nativeLayer()}, s.copyLayers(l.Choice)...)
 	l.Stack = append(l.Stack, s.privateLayers(l.Choice, l.Stack)...)
-	l.Stack = slices.DeleteFunc(append(l.Stack, s.javaLayer(l.Choice)), env.Layer.IsZero)
+	l.Stack = slices.DeleteFunc(append(l.Stack, s.javaLayer(l.Choice), s.toolchainLayer(l.Choice)), env.Layer.IsZero)
 	l.Own = len(l.Stack)
 	for _, layer := range slices.Concat(s.folderLayers(stepsFor(report.Steps, dir), s.inSetup), s.declaredLayers(report)) {
 		if s.memory.Trusts(layer) {
@@ -62,6 +62,7 @@ func (s *session) layers(ctx context.Context, request CheckRequest, report need.
 		c.Env.Why = c.Why
 		l.Stack = append(l.Stack, c.Env)
 	}
+	l.Stack = append(l.Stack, s.wrapperLayer(l.Stack))
 	l.Stack = append(l.Stack[:l.Own], slices.DeleteFunc(l.Stack[l.Own:], env.Layer.IsZero)...)
 	return l
 }
@@ -140,7 +141,7 @@ func stepsFor(steps []need.Step, dir string) []need.Step {
 func (s *session) folderLayers(steps []need.Step, coming bool) (stack env.Stack) {
 	for _, step := range steps {
 		own := step.Installation
-		if own == nil {
+		if own == nil || own.Bin+own.Variable == "" {
 			continue
 		}
 		folder := path.Join(step.Dir, own.Folder)

@@ -115,7 +115,7 @@ func (e Engine) Run(ctx context.Context, plan RunPlan, watcher RunWatcher) (Ran,
 		notify(watcher.Starting, step)
 		result, log := runStep(ctx, shell, step, watcher.Streams)
 		if result.ExitCode != nil && !result.Success && !plan.interactive {
-			explanation, _ := s.Explain(ctx, ExplainRequest{Dir: plan.Dir, Log: strings.NewReader(log)}) // advice is optional
+			explanation, _ := s.Explain(ctx, ExplainRequest{Dir: plan.Dir, Log: strings.NewReader(log), OnlyFindings: true}) // advice is optional
 			result.Findings, result.log = explanation.Findings, log
 			if !explanation.ListWouldHelp {
 				ran.NextAction = explanation.NextAction

@@ -8,6 +8,7 @@ import (
 	"prereq/internal/checkout"
 	"prereq/internal/cure"
 	"prereq/internal/need"
+	"prereq/internal/resolve"
 )
 
 // session is one project in one run. It scans once. It is not safe for concurrent use.
@@ -116,9 +117,9 @@ func releaseLine(id, printed string) string {
 // stepNeeds returns the tools that prereq has chosen for the steps, as the project would have them.
 func stepNeeds(report need.Report) (needs []need.Need) {
 	for _, step := range report.Steps {
-		for _, id := range step.Needs {
-			n := need.New(id)
-			n.Evidence = []need.Evidence{{Why: "setup installs the dependencies with it"}}
+		for _, name := range step.Needs {
+			n, _ := resolve.Typed(name, nil) // prereq wrote it
+			n.Evidence = []need.Evidence{{Why: "a step runs it"}}
 			if !slices.ContainsFunc(needs, n.Same) {
 				needs = append(needs, inProjectsTerms(n, report, false))
 			}

@@ -189,7 +189,9 @@ func (s *setup) runSteps(ctx context.Context) (*cure.Failure, error) {
 		if !s.mayFail(failed.Step) || ctx.Err() != nil {
 			return failure, nil
 		}
-		s.givenUp[identity(failed.Step)] = true
+		if s.givenUp[identity(failed.Step)] = true; failed.Optional {
+			s.report.Notes = append(s.report.Notes, "`"+failed.FromRoot()+"` failed. It lies beside the main build, which does without it.")
+		}
 	}
 	return nil, nil
 }

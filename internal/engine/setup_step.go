@@ -172,7 +172,7 @@ func (s *setup) prove(outcome *StepOutcome, log string) string {
 		return ""
 	}
 	outcome.Status, outcome.State = Failed, need.StepTodo
-	return "\n" + cure.UnprovenMark + outcome.proof.Detail + "\n"
+	return "\n" + need.Unproven + outcome.proof.Detail + "\n"
 }
 
 // lackedTool keeps a step from running without its tool, or on a copy that is known not to fit. It returns a log for the loop to explain.
@@ -200,7 +200,13 @@ const unfitMark = "prereq: not run: "
 func (s *setup) Explain(ctx context.Context, failure cure.Failure) explain.Report {
 	rest, notRun := strings.CutPrefix(failure.Log, unfitMark)
 	if !notRun {
-		return s.curer.Explain(ctx, failure)
+		explained := s.curer.Explain(ctx, failure)
+		if failure.Log = s.checkout.LastCheck(failure.Step); len(explained.Findings) == 0 && failure.Log != "" {
+			if deeper := s.curer.Explain(ctx, failure); len(deeper.Findings) > 0 || deeper.ListWouldHelp {
+				return deeper
+			}
+		}
+		return explained
 	}
 	id, _, _ := strings.Cut(rest, " ")
 	n := need.New(id)

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"prereq/internal/document"
 	"prereq/internal/host"
 	"prereq/internal/need"
 	"prereq/internal/textfile"
@@ -48,16 +49,23 @@ func nodeHeaders(p host.Platform, dir string) []string {
 	}
 	node, found := p.LookPath("node", dir)
 	prefix := filepath.Dir(filepath.Dir(host.RealPath(node)))
-	if !found || !host.Exists(filepath.Join(prefix, "include", "node", "common.gypi")) {
-		return nil
+	var entries []string
+	// npm 6 rewrites package.json as it installs, and under root runs scripts as nobody.
+	if npm := text(os.DirFS(prefix), "lib/node_modules/npm/package.json"); oldNPM().MatchString(npm) {
+		entries = append(entries, "npm_config_save=false", "npm_config_unsafe_perm=true")
 	}
-	entries := []string{"npm_config_nodedir=" + prefix}
+	if !found || !host.Exists(filepath.Join(prefix, "include", "node", "common.gypi")) {
+		return entries
+	}
+	entries = append(entries, "npm_config_nodedir="+prefix)
 	// A Node.js that shares its libraries, as conda-forge's does, has their headers beside its own.
 	if include := filepath.Join(prefix, "include"); prefix != "/usr" && !host.Exists(filepath.Join(include, "node", "uv.h")) {
 		entries = append(entries, "C_INCLUDE_PATH="+include, "CPLUS_INCLUDE_PATH="+include)
 	}
 	return entries
 }
+
+var oldNPM = document.Regex(`^ +"version": "[2-6]\.`)
 
 func text(files fs.FS, name string) string {
 	const largest = 1 << 20

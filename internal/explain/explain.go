@@ -19,6 +19,8 @@ import (
 type Report struct {
 	Schema   int     `json:"schema"`
 	Findings []Cause `json:"findings"`
+	// Cures are all that may help, the best first. Log leaves them out.
+	Cures []Cure `json:"cures"`
 	// Index says whether names outside the catalog could be looked up.
 	Index resolve.IndexState `json:"index"`
 	// Unmatched holds what the log names and nothing is known to supply.
@@ -31,6 +33,13 @@ type Report struct {
 	PartlyRead bool `json:"partly_read,omitempty"`
 	// ListWouldHelp is true when the same log may give more findings once the index's file list is downloaded.
 	ListWouldHelp bool `json:"-"`
+}
+
+// Cure is one change that may help, of any kind.
+type Cure struct {
+	Kind    string   `json:"kind"`
+	Why     string   `json:"why"`
+	Changes []string `json:"changes"`
 }
 
 // Problem says what is wrong with the thing that a Cause names.

@@ -101,7 +101,7 @@ func (a adviser) handOver(ctx context.Context) bool {
 }
 
 func (a adviser) afterFailure(ctx context.Context) string {
-	explained, err := a.Explain(ctx, engine.ExplainRequest{Dir: a.dir, Log: strings.NewReader(a.wholeOutput())})
+	explained, err := a.Explain(ctx, engine.ExplainRequest{Dir: a.dir, Log: strings.NewReader(a.wholeOutput()), OnlyFindings: true})
 	if err != nil {
 		return ""
 	}

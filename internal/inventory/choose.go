@@ -24,6 +24,8 @@ type Choice struct {
 	Unfit map[string]string
 	// Watched are the folders in which a new copy would appear.
 	Watched []string
+	// JDKs returns the home folder and the version of each that is here.
+	JDKs func() []Copy `json:"-"`
 }
 
 // Copy is the copy of a tool that check calls present.
@@ -51,7 +53,7 @@ func Choose(ctx context.Context, request Request) Choice {
 		return containerChoice{engine: s.findTool(s.newQuery(cmp.Or(request.ProjectContainer, dockerCLI), need.Demand{}))}
 	})
 	result := s.result()
-	choice := Choice{Dirs: result.HiddenDirs, Unfit: map[string]string{}, Watched: s.here.installFolders()}
+	choice := Choice{Dirs: result.HiddenDirs, Unfit: map[string]string{}, Watched: s.here.installFolders(), JDKs: s.allJDKs}
 	for i, f := range result.Findings {
 		switch chosen := s.inOrder[i]().chosen; {
 		case chosen.path != "":
@@ -77,6 +79,18 @@ func copyOf(f need.Finding, chosen toolCopy) Copy {
 		c.Name = tool.Executables[0]
 	}
 	return c
+}
+
+func (s *search) allJDKs() (jdks []Copy) {
+	q := s.newQuery("java", need.Demand{})
+	for _, c := range append(s.here.inFolders(s.here.path, q.tool), s.inInstalls(s.here, q)...) {
+		found := s.examine(q.tool, s.resolve(q, c))
+		home := filepath.Dir(filepath.Dir(host.RealPath(found.path)))
+		if found.reason == "" && len(found.versions) > 0 && !slices.ContainsFunc(jdks, func(jdk Copy) bool { return jdk.Path == home }) {
+			jdks = append(jdks, Copy{ID: "java", Path: home, Version: found.versions[0]})
+		}
+	}
+	return jdks
 }
 
 // prefixesOf returns the keg that holds a library, or the Homebrew that has linked it.

@@ -141,6 +141,8 @@ func (f libraryFolders) header(library catalog.Library) string {
 		for _, dir := range f.include {
 			if path := filepath.Join(dir, header); isRegular(path) {
 				return path
+			} else if strings.Contains(header, "*") && len(glob(dir, header)) > 0 {
+				return glob(dir, header)[0]
 			}
 		}
 	}

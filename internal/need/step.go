@@ -87,6 +87,8 @@ type Step struct {
 	Installation *Installation `json:"-"`
 	// Caches remember what the machine lacked, and would hide a cure.
 	Caches []string `json:"-"`
+	// Logs are where a configuring step writes what its checks printed.
+	Logs []string `json:"-"`
 	// Litter holds the lock files that the command writes although the project keeps none.
 	Litter []string `json:"-"`
 	// BuildFolder is the folder of an out-of-tree build, as it stands in Argv and in the paths above.

@@ -16,6 +16,9 @@ const (
 	Prepare Role = "prepare"
 	Install Role = "install"
 	Add     Role = "add"
+	// Configure prepares a build, and Compile is that build.
+	Configure Role = "configure"
+	Compile   Role = "compile"
 	// Imports loads the project, Collect its tests, and Tests runs those.
 	Imports Role = "imports"
 	Collect Role = "collect"
@@ -92,6 +95,9 @@ const (
 	Answers   ProofKind = "answers"
 )
 
+// Unproven begins the last line in the log of a step that exited 0, and did not prove its point.
+const Unproven = "prereq: it exited 0, but that proves nothing: "
+
 // Artifact is the kind of file that a build has to leave.
 type Artifact string
 
@@ -106,7 +112,8 @@ const (
 
 // String says what the edit changes.
 func (e Edit) String() string {
-	text := map[Role]string{Prepare: "install first", Install: "the install", Add: "install also", Collect: "loading the tests", Tests: "the tests"}[e.Role] + ":"
+	text := map[Role]string{Prepare: "install first", Install: "the install", Add: "install also", Configure: "configuring", Compile: "the build",
+		Collect: "loading the tests", Tests: "the tests"}[e.Role] + ":"
 	for _, words := range e.Remove {
 		text += " without " + plain.Command(words...) + ";"
 	}

@@ -8,6 +8,8 @@ type Fallback struct {
 	// Why says where it comes from, for one that a plan does not show. Next is the one to try after it.
 	Why  string
 	Next *Fallback
+	// When, if set, says whether a failure's log calls for it.
+	When func(log string) bool
 }
 
 // FallsBack reports whether the step has a fallback that its failure may call for. A test that fails is no reason to build anew.
@@ -55,7 +57,7 @@ func TakeFallback(steps []Step, key string) []Step {
 		} else if !replaced[step.Kind] {
 			replaced[step.Kind] = true
 			for _, other := range taken.OfKind(step.Kind) {
-				other.Fallback = first
+				other.Fallback, other.Optional = first, step.Optional
 				result = append(result, other)
 			}
 		}

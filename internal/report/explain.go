@@ -21,7 +21,11 @@ func Explanation(s Screen, r explain.Report) {
 		}
 		cause(s, finding)
 	}
-	if len(r.Findings) == 0 && len(r.Unmatched) == 0 && r.NextAction.IsZero() {
+	others := r.Cures[min(len(r.Findings), len(r.Cures)):]
+	for _, c := range others {
+		s.cure(c.Why, c.Changes)
+	}
+	if len(r.Findings)+len(others)+len(r.Unmatched) == 0 && r.NextAction.IsZero() {
 		s.paragraph(faint, 0, "Errors usually go to stderr: COMMAND 2>&1 | prereq explain")
 	}
 	unmatched(s, r)

@@ -34,7 +34,7 @@ func Version(tool catalog.Tool, n need.Need, day time.Time) (string, bool) {
 	if floor, ok := allowed.Floor(); ok && tool.Unpinned == catalog.Minimum && holdsNewest(tool, allowed, tool.LineOf(floor).String()) {
 		return tool.LineOf(floor).String(), true
 	}
-	if line := lineOfDay(tool, allowed, day); line != "" {
+	if line := LineOfDay(tool, allowed, day); line != "" && tool.Unpinned == "" {
 		return line, true
 	}
 	if allowed.Unbounded() {
@@ -51,8 +51,11 @@ func Version(tool catalog.Tool, n need.Need, day time.Time) (string, bool) {
 	return floor.String(), hasFloor && fits(floor.String())
 }
 
-// lineOfDay returns the newest line that fits and had been out for half a year, else the oldest that fits. It is "" where no dates are known.
-func lineOfDay(tool catalog.Tool, allowed version.Range, day time.Time) (line string) {
+// LineOfDay returns the newest line that fits and had been out for half a year, else the oldest that fits. It is "" where no dates are known.
+func LineOfDay(tool catalog.Tool, allowed version.Range, day time.Time) (line string) {
+	if line := tool.Cadence.LineAt(day); line != "" {
+		return line
+	}
 	lines := slices.Collect(maps.Keys(tool.Released))
 	slices.SortFunc(lines, func(a, b string) int { return strings.Compare(tool.Released[b], tool.Released[a]) })
 	for _, each := range lines {

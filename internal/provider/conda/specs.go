@@ -3,6 +3,7 @@ package conda
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"prereq/internal/catalog"
 	"prereq/internal/host"
@@ -26,6 +27,10 @@ func (p *provider) packages(w install.Want, entry catalog.Conda) (packages []str
 	line, fits = resolve.Version(w.Tool, w.Need, p.DayFor(w))
 	if line == "lts" && len(w.Tool.LongTerm) > 0 {
 		line = w.Tool.LongTerm[0]
+	}
+	// No nightly is to be had, so this is the release that it became, two cycles after its branch was cut.
+	if day, err := time.Parse("nightly-"+time.DateOnly, line); err == nil {
+		line = w.Tool.Cadence.LineAt(day.AddDate(0, 0, 2*w.Tool.Cadence.Days+6))
 	}
 	allowed := need.Allowed(w.Constraints)
 	if chosen, numeric := w.Tool.ParseVersion(line); numeric {

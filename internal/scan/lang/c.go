@@ -25,6 +25,8 @@ const (
 	// Configure is a configure script that was written by hand.
 	Configure BuildSystem = "configure"
 	Make      BuildSystem = "make"
+	// Loose is code with none of these where its build would be expected.
+	Loose BuildSystem = "loose"
 )
 
 // CBuild is how a folder's C or C++ code is built.

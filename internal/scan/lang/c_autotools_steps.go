@@ -21,13 +21,17 @@ func planAutotools(p *steps.Part) {
 	source := p.First("configure.ac", "configure.in")
 	why := p.Because(source, "Autotools build")
 	// The cache shows a configure script that was generated here, where git is not told to ignore it.
-	generates := p.Kept("configure") == "" || p.Exists("autom4te.cache")
-	if generates {
-		p.Add(bootstrap(p, source))
+	generates := p.Kept("configure") == "" || p.Exists("autom4te.cache") || hasStubConfigure(p.Folder)
+	if step := bootstrap(p, source); hasStubConfigure(p.Folder) {
+		step.Outputs, step.Proofs, step.Caution = []string{"aclocal.m4"}, nil, "It replaces the tracked configure, which is only a hint."
+		p.Add(step)
+	} else if generates {
+		p.Add(step)
 	}
 	configure := p.Step(need.Build, why, "./configure")
 	configure.Configures, configure.Inputs = true, []string{source}
 	configure.Proofs, configure.Caches = []string{"config.status"}, []string{"config.cache"}
+	configure.Logs = []string{"config.log"}
 	p.Add(configure)
 
 	build := []string{"make"}

@@ -16,6 +16,9 @@ func planC(p *steps.Part) {
 	build, found := CBuildOf(p.Folder)
 	if !found || isBuiltByInstaller(p) {
 		return
+	} else if build.System == Loose {
+		planLoose(p, build)
+		return
 	}
 	// Where the scan only recommends the tool, the build is a second route beside another language's.
 	tool, why := p.FirstRequired(map[BuildSystem][]string{
@@ -31,7 +34,12 @@ func planC(p *steps.Part) {
 	if i := slices.IndexFunc(build.Others, func(b CBuild) bool { return standsAlone(p, b, build.System) }); i >= 0 {
 		other = func(p *steps.Part) { planCBuild(p, build.Others[i], why) }
 	}
-	p.WithFallback(func(p *steps.Part) { planCBuild(p, build, why) }, other, "")
+	fallbacks := []*need.Fallback{p.Fallback(other, "")}
+	if !p.Portable() {
+		fallbacks = slices.Concat(fallbacks, p.DocumentedBuilds(), otherGoals(p, build, why))
+	}
+	isAside := isSideBuild(p)
+	p.Adjusting(func() { p.WithFallbacks(func(p *steps.Part) { planCBuild(p, build, why) }, fallbacks...) }, func(step *need.Step) { step.Optional = isAside })
 }
 
 // standsAlone tells a second build system from a script or a Makefile that belongs to the first, or only calls it.
@@ -96,7 +104,7 @@ func planCMake(p *steps.Part, why need.Evidence, supplier string) {
 	case "conan":
 		configure = configure.Running(append(configure.Argv, "-DCMAKE_BUILD_TYPE=Release", "--toolchain", planConan(p, why))...)
 	}
-	configure.Configures, configure.Inputs = true, []string{"CMakeLists.txt"}
+	configure.Configures, configure.Inputs, configure.Role = true, []string{"CMakeLists.txt"}, need.Configure
 	configure.Outputs = []string{buildFolder + "/CMakeCache.txt"}
 	configure.Caches, configure.Proofs = configure.Outputs, []string{buildFolder + "/cmake_install.cmake"}
 	p.Add(configure, outOfTree(p, need.Build, why, "cmake", "--build", buildFolder))
@@ -122,7 +130,8 @@ var mesonTests = document.Regex(`^[ \t]*(?:test\(|subdir\('tests?')`)
 
 func planMeson(p *steps.Part, why need.Evidence) {
 	configure := outOfTree(p, need.Build, why, "meson", "setup", buildFolder)
-	configure.Configures, configure.Inputs = true, []string{"meson.build"}
+	configure.Configures, configure.Inputs, configure.Role = true, []string{"meson.build"}, need.Configure
+	configure.Logs = []string{buildFolder + "/meson-logs/meson-log.txt"}
 	configure.Outputs, configure.Caches = []string{buildFolder + "/build.ninja"}, []string{buildFolder + "/meson-private/coredata.dat"}
 	configure.Proofs = configure.Outputs
 	p.Add(configure, outOfTree(p, need.Build, why, "meson", "compile", "-C", buildFolder))
@@ -158,7 +167,7 @@ var configuredFiles = strings.Fields(`config.mk config.mak config-host.mak Makef
 func planConfigure(p *steps.Part, file string) {
 	why, text := p.Because(file, "configures the build"), p.SourceFile(file)
 	configure := p.Step(need.Build, why, steps.AsProgram(file))
-	configure.Configures, configure.Inputs = true, []string{file}
+	configure.Configures, configure.Inputs, configure.Logs = true, []string{file}, []string{"config.log", "objs/autoconf.err", "ffbuild/config.log"}
 	configure.Proofs = slices.DeleteFunc(slices.Clone(configuredFiles), func(name string) bool {
 		// A script may leave the Makefile to the scripts that it calls.
 		written := name == "Makefile" || text.Contains(name)

@@ -51,9 +51,16 @@ func readAutotools(d *project.Folder, file string) []cbuild.Want {
 	wants := autoconf.Generators(solver, d.File(file))
 	for i := range wants {
 		// A configure script that is checked in needs none of them.
-		wants[i].Required = !d.Has("configure") || d.Ignored("configure")
+		wants[i].Required = !d.Has("configure") || d.Ignored("configure") || hasStubConfigure(d)
 	}
 	return slices.Concat(wants, autoconf.Read(solver, d.File(file)), grammarTools(d), []cbuild.Want{runsBuild("make", d.At(file))})
+}
+
+// hasStubConfigure reports whether the configure beside a configure.ac only tells its reader to generate the real one.
+func hasStubConfigure(d *project.Folder) bool {
+	const shortestGenerated = 2 << 10
+	text := d.SourceFile("configure")
+	return text.Body != "" && len(text.Body) < shortestGenerated && text.Contains("echo") && callsAutotools().MatchString(text.Body)
 }
 
 // grammarTools returns the generators of the grammars whose output is not checked in.
@@ -165,6 +172,9 @@ func readPlainMake(d *project.Folder, file string) []cbuild.Want {
 	}
 	solver := buildSolver(d)
 	wants := makefile.Read(solver, d.Path)
+	if at, isExtension := d.Text(file).Index("--pgxs"); isExtension {
+		wants = append(wants, cbuild.Want{Dependency: cbuild.Dependency{ID: "lib:pgxs"}, At: at, Why: "an extension of PostgreSQL", Required: true})
+	}
 	if slices.ContainsFunc(wants, isCompiler) {
 		return append(wants, runsBuild("make", d.At(file)))
 	}

@@ -35,7 +35,7 @@ func ecosystems() []Ecosystem {
 		{Manifests: of(MixProjects()), Native: of(NativeHexPackages()), Steps: planElixir},
 		{Manifests: of(DartPackages()), Steps: planDart},
 		{Manifests: of(SwiftPackages(), HaskellPackages(), ZigPackages()), Steps: planZig},
-		{Manifests: of(OtherLanguages(), HugoSites()), Steps: planOthers},
+		{Manifests: of(OtherLanguages(), HugoSites()), Steps: planOthers, Makes: classesOfAnt},
 		{Manifests: of(PythonProjects(), PlatformIOProjects()), Native: of(NativePython()), Steps: planPython},
 		{Manifests: of(NodePackages(), LockedVersions()), Native: of(NodeAddons()), Steps: planJavaScript},
 	}
@@ -47,7 +47,7 @@ func All() (readers []project.Reader, planners []steps.Planner) {
 	for _, e := range ecosystems() {
 		readers, native, planners = append(readers, e.Manifests...), append(native, e.Native...), append(planners, e.plan)
 	}
-	readers = slices.Concat(readers, native)
+	readers = slices.Concat(readers, native, []project.Reader{LooseC()})
 	for i := range readers {
 		readers[i].ReadsManifests = true
 	}
@@ -108,6 +108,13 @@ func classesIfSources(p *steps.Part) need.Artifact {
 		if strings.Contains(d.Path+"/", "src/main/") && len(d.WithExtension(".java", ".kt", ".scala", ".groovy")) > 0 {
 			return need.Classes
 		}
+	}
+	return ""
+}
+
+func classesOfAnt(p *steps.Part) need.Artifact {
+	if _, required := p.Requires("ant"); required {
+		return need.Classes
 	}
 	return ""
 }

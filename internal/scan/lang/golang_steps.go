@@ -1,10 +1,13 @@
 package lang
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"prereq/internal/scan/steps"
+
+	"golang.org/x/mod/module"
 
 	"prereq/internal/document"
 	"prereq/internal/need"
@@ -41,17 +44,41 @@ func planGo(p *steps.Part) {
 // foreignImport matches an import path that starts with a host's name, as no standard package's does.
 var foreignImport = document.Regex(`^[ \t]*(?:import[ \t(]*)?(?:[\w.]+[ \t]+)?"[\w-]+\.[\w.-]+/[^"\n]*"[ \t)]*(?://.*)?$`)
 
-// planGoWithoutModule builds a package from before modules, if the standard library is all that it needs. Go no longer fetches more for one.
+// inGOPATH runs go with its arguments in a link to the checkout under the import path $0. That GOPATH is prereq's own.
+const inGOPATH = `export GO111MODULE=off GOPATH="${XDG_CACHE_HOME:-$HOME/.cache}/prereq/gopath/$(pwd -P | cksum | cut -d' ' -f1)"; ` +
+	`mkdir -p "$GOPATH/src/${0%/*}" && ln -sfn "$PWD" "$GOPATH/src/$0" && cd "$GOPATH/src/$0" && go "$@"`
+
+// planGoWithoutModule builds a package from before modules. Go no longer fetches dependencies for one, so they have to be in vendor.
 func planGoWithoutModule(p *steps.Part, why need.Evidence) {
 	const most = 100
 	sources := slices.DeleteFunc(p.WithExtension(".go"), func(name string) bool { return strings.HasSuffix(name, "_test.go") })
 	if p.Parent != nil || p.Workspace || len(sources) > most || !slices.ContainsFunc(sources, func(name string) bool { return isAlwaysCompiled(p, name) }) {
 		return
 	}
-	if !slices.ContainsFunc(sources, func(name string) bool { return len(p.SourceFile(name).Matches(foreignImport, 1)) > 0 }) {
-		p.Add(p.Step(need.Build, why, "go", "build", ".").WithEnv("GO111MODULE=off"))
+	var imports []string
+	for _, name := range sources {
+		for _, match := range p.SourceFile(name).FindAll(foreignImport) {
+			imports = append(imports, strings.Split(match.Groups[0], `"`)[1])
+		}
 	}
+	if len(imports) == 0 {
+		p.Add(p.Step(need.Build, why, "go", "build", ".").WithEnv("GO111MODULE=off"))
+		return
+	}
+	own := cmp.Or(p.Text("Godeps/Godeps.json").Capture(godepsPath).Body, p.YAML("glide.yaml").Get("package").Scalar())
+	for _, name := range imports {
+		if parts := strings.Split(name, "/"); len(parts) > 3 && !p.Exists("vendor/"+name) && p.Exists(strings.Join(parts[3:], "/")) {
+			own = cmp.Or(own, strings.Join(parts[:3], "/"))
+		}
+	}
+	if module.CheckImportPath(own) != nil || !strings.Contains(own, "/") {
+		own = "project/main"
+	}
+	p.Run(need.Build, why, "sh", "-c", inGOPATH, own, "build", ".")
+	p.Run(need.Test, why, "sh", "-c", inGOPATH, own, "test", "./...")
 }
+
+var godepsPath = document.Regex(`"ImportPath": *"([^"]+)"`)
 
 var exampleName = document.Regex(`(?i)^(?:examples?|samples?|demos?)(?:[_-]|$)|[_-](?:examples|samples|demos)$`)
 

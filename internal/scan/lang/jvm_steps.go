@@ -1,10 +1,14 @@
 package lang
 
 import (
+	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"prereq/internal/scan/steps"
 
+	"prereq/internal/document"
 	"prereq/internal/need"
 )
 
@@ -19,6 +23,24 @@ func wrapperOr(p *steps.Part, wrapper, id, program string) string {
 	return ""
 }
 
+// formatters holds the plugins that would rewrite tracked sources, each with its own switch.
+var formatters = map[string]string{
+	"spotless-maven-plugin": "spotless.apply.skip", "fmt-maven-plugin": "fmt.skip", "formatter-maven-plugin": "formatter.skip",
+	"impsort-maven-plugin": "impsort.skip", "sortpom-maven-plugin": "sort.skip", "prettier-maven-plugin": "prettier.skip",
+}
+
+// toolStarted matches the first words of Maven and Gradle themselves.
+var toolStarted = document.Regex(`Scanning for projects|^(?:> Task |FAILURE: |BUILD FAILED|\[ERROR\] .*\[Help)`)
+
+// withWrapperFallback plans with a wrapper, and with the tool itself in case the wrapper cannot start.
+func withWrapperFallback(p *steps.Part, called, program, tool string, plan func(*steps.Part, string)) {
+	fallback := p.Fallback(func(p *steps.Part) {
+		p.Adjusting(func() { plan(p, program) }, func(step *need.Step) { step.Needs = []string{tool} })
+	}, "the project's wrapper cannot start")
+	fallback.When = func(log string) bool { return !toolStarted().MatchString(log) }
+	p.WithFallbacks(func(p *steps.Part) { plan(p, called) }, fallback)
+}
+
 func planMaven(p *steps.Part) {
 	why, required := p.Requires("java")
 	if !required || !p.Has("pom.xml") || p.IsBuiltAbove("pom.xml") {
@@ -28,8 +50,16 @@ func planMaven(p *steps.Part) {
 	if maven == "" {
 		return
 	}
-	p.Run(need.Build, why, maven, "-B", "package", "-DskipTests")
-	p.Run(need.Test, why, maven, "-B", "test")
+	var skips []string
+	for _, plugin := range slices.Sorted(maps.Keys(formatters)) {
+		if p.Text("pom.xml").Contains(">" + plugin + "<") {
+			skips = append(skips, "-D"+formatters[plugin])
+		}
+	}
+	withWrapperFallback(p, maven, "mvn", "maven", func(p *steps.Part, maven string) {
+		p.Run(need.Build, why, append([]string{maven, "-B", "package", "-DskipTests"}, skips...)...)
+		p.Run(need.Test, why, append([]string{maven, "-B", "test"}, skips...)...)
+	})
 	if at, found := p.Text("pom.xml").Index("spring-boot-maven-plugin"); found && !p.Workspace {
 		p.Run(need.Launch, need.Evidence{Place: at, Why: "Spring Boot application"}, maven, "spring-boot:run")
 	}
@@ -51,8 +81,11 @@ func planGradle(p *steps.Part) {
 		task = "assembleDebug" // a release needs the maintainers' key
 	}
 	// A daemon would outlive setup, and keep the PATH from before a cure.
-	p.Run(need.Build, why, gradle, "--no-daemon", task)
-	p.Run(need.Test, why, gradle, "--no-daemon", "test")
+	line, _, _ := strings.Cut(cmp.Or(p.Nearest("gradlew"), p.Folder).Text("gradle/wrapper/gradle-wrapper.properties").Capture(gradleWrapper).Body, ".")
+	withWrapperFallback(p, gradle, "gradle", strings.TrimSuffix("gradle@"+line, "@"), func(p *steps.Part, gradle string) {
+		p.Run(need.Build, why, gradle, "--no-daemon", task)
+		p.Run(need.Test, why, gradle, "--no-daemon", "test")
+	})
 	if at, found := p.Text(file).Index("org.springframework.boot"); found && !p.Workspace {
 		p.Run(need.Launch, need.Evidence{Place: at, Why: "Spring Boot application"}, gradle, "bootRun")
 	}

@@ -80,7 +80,7 @@ func (l *nodeLock) readNPM(file document.Text) {
 }
 
 // pnpmFormats gives the versions of pnpm that install from each format without rewriting it.
-var pnpmFormats = map[string]string{"5.3": ">=6 <9", "5.4": ">=7 <9", "6.0": ">=8 <10", "6.1": ">=8 <10", "9.0": ">=9"}
+var pnpmFormats = map[string]string{"5.3": ">=6 <8", "5.4": ">=7 <8", "6.0": ">=8 <10", "6.1": ">=8 <10", "9.0": ">=9"}
 
 // readPNPM goes by indentation, which pnpm never varies. From format 9 on, "optional" stands in a second list.
 func (l *nodeLock) readPNPM(file document.Text) {

@@ -39,7 +39,11 @@ func packageManager(d *project.Folder) manager {
 	if name, pinned := declaredManager(manifest); name != "" {
 		return manager{name, pinned.At, "the packageManager field"}
 	}
-	if name := manifest.Get("devEngines", "packageManager", "name"); slices.Contains(nodeManagers, name.Scalar()) {
+	first := manifest.Get("devEngines", "packageManager")
+	if first.Kind() == document.Array && len(first.Items()) > 0 {
+		first = first.Items()[0]
+	}
+	if name := first.Get("name"); slices.Contains(nodeManagers, name.Scalar()) {
 		return manager{name.Scalar(), name.At, "the devEngines field"}
 	}
 	if found, ok := managerByFile(d, nodeLocks, "lock file"); ok {

@@ -29,10 +29,18 @@ func planScripts(p *steps.Part, manager string, scripts *document.Node) {
 	for _, kind := range need.StepKinds() {
 		script := findScript(scripts, kind)
 		switch {
+		case script != nil && kind == need.Test && strings.HasPrefix(script.Scalar(), "ng test") && manager == "npm":
+			p.Run(kind, need.Evidence{Place: script.At, Why: "the script test"}, manager, verb, script.Key, "--", "--watch=false")
 		case script != nil:
 			p.Run(kind, need.Evidence{Place: script.At, Why: "the script " + script.Key}, manager, verb, script.Key)
 		case kind == need.Build && p.Workspace:
 			planMemberBuilds(p, manager)
+		case kind == need.Test && p.Workspace && !p.Above:
+			for d := range p.Tree() {
+				if test := findScript(d.JSON("package.json").Get("scripts"), kind); d.Role == project.Member && test != nil && !d.InSideFolder() {
+					p.Add(need.NewStep(kind, d.Path, need.Evidence{Place: test.At, Why: "the script test"}, manager, verb, test.Key))
+				}
+			}
 		}
 	}
 }

@@ -18,6 +18,8 @@ func planByManager(p *steps.Part) {
 	manager, why := p.FirstRequired("pnpm", "yarn", "bun", "npm", "deno")
 	switch {
 	case manager == "":
+	case p.Nearest("pom.xml").Text("pom.xml").Contains("frontend-maven-plugin") && !p.AskedAbout || p.Text("pom.xml").Contains("frontend-maven-plugin"):
+		// Maven gets a Node.js of its own, and runs these itself.
 	case manager == "deno" && p.Has("deno.json", "deno.jsonc"):
 		planDeno(p, why)
 	case p.Has("package.json"):
@@ -49,7 +51,12 @@ func planPackage(p *steps.Part, manager string, why need.Evidence) {
 	manifest := p.JSON("package.json")
 	isMember := p.IsMemberOf("package.json", "pnpm-workspace.yaml")
 	if !isMember && hasDependencies(p, manifest) {
-		p.Add(nodeInstall(p, manager, why))
+		p.WithFallbacks(func(p *steps.Part) { p.Add(nodeInstall(p, manager, why)) }, otherInstalls(p, manager, why)...)
+		if p.Has("binding.gyp") || len(nodeLockOf(p.Folder).addons) > 0 {
+			load := p.Step(need.Prove, why, "node", loadAddons.Name)
+			load.Proves, load.Files = need.Loads, []need.File{loadAddons}
+			p.Add(load)
+		}
 	}
 	// The top of a workspace builds its members, in the order of their dependencies.
 	switch {
@@ -57,6 +64,39 @@ func planPackage(p *steps.Part, manager string, why need.Evidence) {
 	case !isMember || p.AskedAbout:
 		planScripts(p, manager, manifest.Get("scripts"))
 	}
+}
+
+// loadAddons requires the direct dependencies that are native, and opens the project's own add-on. A manager may skip their builds and exit 0.
+var loadAddons = need.File{Name: "node_modules/.cache/prereq/load-addons.cjs", Text: `var fs = require("fs"), path = require("path"), loaded = [];
+Object.keys(require(path.resolve("package.json")).dependencies || {}).forEach(function (name) {
+  if (fs.existsSync(path.join("node_modules", name, "binding.gyp"))) { require(path.resolve("node_modules", name)); loaded.push(name); }
+});
+if (fs.existsSync("binding.gyp") && fs.existsSync("build/Release")) fs.readdirSync("build/Release").forEach(function (name) {
+  if (/[.]node$/.test(name)) { require(path.resolve("build/Release", name)); loaded.push(name); }
+});
+console.log(loaded.length ? loaded.join(", ") + " loads" : "it has no add-on of its own to load");
+process.exit(0);
+`}
+
+var staleLock = document.Regex(`lockfile needs to be updated|can only install packages when|ERR_PNPM_OUTDATED_LOCKFILE|lockfile would have been modified|lockfile had changes`)
+
+// otherInstalls are for a lock file that is behind package.json: the other manager's, or the manifest alone. None writes a lock file.
+func otherInstalls(p *steps.Part, manager string, why need.Evidence) (fallbacks []*need.Fallback) {
+	add := func(step need.Step, reason string) {
+		fallbacks = append(fallbacks, &need.Fallback{Steps: []need.Step{step}, Why: reason, When: staleLock().MatchString})
+	}
+	for _, other := range []string{"npm", "yarn", "pnpm"} {
+		if other != manager && p.Kept(lockFilesOf[other]...) != "" {
+			step := nodeInstall(p, other, why)
+			step.Needs = []string{other}
+			add(step, "the project also keeps the lock file of "+other)
+		}
+	}
+	unlocked := map[string]string{"npm": "npm install --no-save", "yarn": "yarn install --pure-lockfile", "pnpm": "pnpm install --no-lockfile", "bun": "bun install --no-save"}[manager]
+	if unlocked != "" && (manager != "yarn" || !isBerry(p)) {
+		add(nodeInstall(p, manager, why).Running(strings.Fields(unlocked)...), "the lock file is behind package.json")
+	}
+	return fallbacks
 }
 
 func hasDependencies(p *steps.Part, manifest *document.Node) bool {
@@ -81,6 +121,9 @@ func nodeInstall(p *steps.Part, manager string, why need.Evidence) need.Step {
 		if isStale := lock != "" && isBehind(p.LockFile(lock), p.JSON("package.json")); isStale || hasIgnoredLock {
 			step = step.Running("npm", "install", "--no-save")
 		}
+		if step.Command == "npm ci" && p.Kept("yarn.lock") != "" {
+			step = step.Running("npm", "ci", "--no-save") // or it rewrites that
+		}
 		step.Proofs = []string{"node_modules/.package-lock.json"}
 	case manager == "pnpm":
 		step = choose("pnpm install --frozen-lockfile", "pnpm install --no-lockfile")
@@ -97,7 +140,10 @@ func nodeInstall(p *steps.Part, manager string, why need.Evidence) need.Step {
 		step = choose("deno install --frozen", "deno install --no-lock")
 	}
 	step.Inputs, step.Runtime = p.Below("package.json"), "node"
+	// A machine that is set up for production would leave out what the build needs.
+	step.Role, step.Unset = need.Install, []string{"NODE_ENV", "npm_config_production", "NPM_CONFIG_PRODUCTION", "npm_config_omit"}
 	if manager != "deno" {
+		step.Installation = &need.Installation{Folder: "node_modules"}
 		step.Fills = []string{"node_modules/[^.]*", ".pnp.*js"}
 	}
 	if p.Has("binding.gyp") {

@@ -22,6 +22,7 @@ type language struct {
 func languages() []language {
 	return []language{
 		{"build.sbt", "sbt project", []string{"java", "sbt"}, nil},
+		{"build.xml", "Ant project", []string{"java", "ant"}, nil},
 		{"project.clj", "Leiningen project", []string{"java", "lein"}, nil},
 		{"deps.edn", "Clojure project", []string{"java", "clojure"}, nil},
 		{"gleam.toml", "Gleam project", []string{"gleam", "erlang"}, readGleam},
@@ -47,6 +48,7 @@ func languages() []language {
 // markerSigns holds, for the markers whose names other files have too, what such a file must match.
 var markerSigns = map[string]document.Pattern{
 	"DESCRIPTION": document.Regex(`^Package:`),
+	"build.xml":   document.Regex(`<javac\b|nbproject/build-impl`),
 	"dist.ini":    document.Regex(`^\[(?:@|Prereqs|AutoPrereqs|GatherDir|MakeMaker)`),
 }
 

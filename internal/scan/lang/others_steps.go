@@ -24,6 +24,7 @@ const installRImports = `dir.create(l <- Sys.getenv("R_LIBS_USER"), FALSE, TRUE)
 func plainBuilds() []plainBuild {
 	return []plainBuild{
 		{"sbt", "build.sbt", "", "sbt --batch compile", "sbt --batch test"},
+		{"ant", "build.xml", "", "ant", ""},
 		{"lein", "project.clj", "lein deps", "", "lein test"},
 		{"clojure", "deps.edn", "clojure -P", "", ""},
 		{"gleam", "gleam.toml", "gleam deps download", "gleam build", "gleam test"},

@@ -18,8 +18,11 @@ func planRust(p *steps.Part) {
 	}
 	cargo := func(kind need.StepKind, verb string) need.Step {
 		step := p.Step(kind, why, "cargo", verb)
+		step.Role = map[need.StepKind]need.Role{need.Deps: need.Install, need.Build: need.Compile, need.Test: need.Tests}[kind]
 		if p.Kept("Cargo.lock") != "" {
 			step = step.Running("cargo", verb, "--locked")
+		} else if !need.Allowed(p.Constraints("rust")).Unbounded() {
+			step = step.WithEnv("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS=fallback") // the newest releases may need a later Rust than the pin
 		}
 		return p.Locking(step, "Cargo.lock")
 	}

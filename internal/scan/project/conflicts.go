@@ -89,6 +89,23 @@ func (s *scanner) withoutOutdatedPins(n need.Need, statements []*statement) []*s
 		conflicts := slices.ContainsFunc(statements, func(other *statement) bool {
 			return other.File != c.File && other.Allowed.Intersect(c.Allowed).Empty() && overlap(other.services, c.services)
 		})
-		return conflicts && isOwn(c)
+		return conflicts && (isOwn(c) || s.isOutvoted(n, c, statements))
 	})
+}
+
+// isOutvoted reports whether the build file rules a pin out, and the project's CI sides with the build file. It warns of that.
+func (s *scanner) isOutvoted(n need.Need, pin *statement, statements []*statement) bool {
+	for _, binding := range statements {
+		if pin.Strength != need.Pin || binding.Strength != need.Binding || !overlap(binding.services, pin.services) || !binding.Allowed.Intersect(pin.Allowed).Empty() {
+			continue
+		}
+		agrees := func(hint *statement) bool {
+			return hint.origin == written && slices.ContainsFunc(n.HintedBy(hint.Constraint), func(v version.Version) bool { return !binding.Allowed.Intersect(version.Prefix(v)).Empty() })
+		}
+		if slices.ContainsFunc(statements, agrees) {
+			s.root.Warn(pin.Place, "%s %s is passed over: %s asks for %s, and CI agrees", n.Name, pin.Range, binding.Place, binding.Range)
+			return true
+		}
+	}
+	return false
 }
