@@ -20,6 +20,8 @@ const (
 	Setup     Verb = "setup"
 	Start     Verb = "start"
 	Run       Verb = "run"
+	Stop      Verb = "stop"
+	Up        Verb = "up"
 	Uninstall Verb = "uninstall"
 )
 
@@ -31,6 +33,7 @@ const (
 	All     OptionName = "all"
 	As      OptionName = "as"
 	Bin     OptionName = "bin"
+	Detach  OptionName = "detach"
 	Fix     OptionName = "fix"
 	Host    OptionName = "host"
 	Plan    OptionName = "plan"

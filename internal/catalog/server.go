@@ -56,6 +56,50 @@ type Server struct {
 	// NixOS is the line of a NixOS configuration that runs it.
 	NixOS     string    `toml:"nixos"`
 	Container Container `toml:"container"`
+	// Private is the zero value for a server that prereq cannot run itself.
+	Private Private `toml:"private"`
+}
+
+// Private is how to run a server from conda-forge for one checkout. In its commands and variables, {data} stands for the data folder,
+// {port} for the port, and {input} for a file that only the server may read.
+type Private struct {
+	// Packages all get the release line. Extensions maps a word of an image's or a dependency's name to what it calls for.
+	Packages   []string             `toml:"packages"`
+	Extensions map[string]Extension `toml:"extensions"`
+	Megabytes  int                  `toml:"megabytes"`
+	// Lines are the release lines that conda-forge has, oldest first, and Line the one to take where the project names none.
+	Lines []string `toml:"lines"`
+	Line  string   `toml:"line"`
+	// Clients are the programs that join the project's environment, with Variables.
+	Clients   []string          `toml:"clients"`
+	Variables map[string]string `toml:"variables"`
+	// Create fills an empty data folder. CreateInput is its {input}, with {password} for the administrator's.
+	Create      []string `toml:"create"`
+	CreateInput string   `toml:"create_input"`
+	Run         []string `toml:"run"`
+	// Ready is what it prints once it takes logins.
+	Ready string `toml:"ready"`
+	// StopBy is "interrupt" for a server that would wait for its clients after SIGTERM.
+	StopBy string `toml:"stop_by"`
+	// Lock is the file in the data folder that starts with the number of its process.
+	Lock string `toml:"lock"`
+}
+
+// Extension is a server's extension, by its own name and its package's.
+type Extension struct {
+	Name    string `toml:"name"`
+	Package string `toml:"package"`
+}
+
+// LineFor returns the newest line that an image's tag, such as 16-alpine or pg16, stands for. It is the usual one for any other tag.
+func (p Private) LineFor(tag string) string {
+	numbers, _, _ := strings.Cut(tag[strings.LastIndex("pg"+tag, "pg"):], "-")
+	for _, line := range slices.Backward(p.Lines) {
+		if strings.HasPrefix(numbers+".", line+".") || strings.HasPrefix(line, numbers+".") {
+			return line
+		}
+	}
+	return p.Line
 }
 
 // Greeting tells a server from any other program.

@@ -21,11 +21,13 @@ import (
 
 // Checkout is one working copy. It is not safe for concurrent use.
 type Checkout struct {
-	platform host.Platform
-	root     string
-	files    host.Confined
-	index    func() gitindex.Index
-	runtime  string
+	// addresses go into the settings files that are made from samples.
+	addresses map[string]string
+	platform  host.Platform
+	root      string
+	files     host.Confined
+	index     func() gitindex.Index
+	runtime   string
 	// madeNow holds the folders of dependencies that this run has made.
 	madeNow map[string]bool
 	// renewed holds the folders whose dependencies are to be installed afresh.

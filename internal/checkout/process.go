@@ -22,15 +22,21 @@ const (
 	notFound    = 127
 )
 
-func (c *Checkout) start(ctx context.Context, shell devshell.Shell, step need.Step, jobs int, log io.Writer) host.Exit {
+// Command returns what runs for a step.
+func (c *Checkout) Command(shell devshell.Shell, step need.Step, jobs int) (host.Command, error) {
 	command, err := c.command(shell, step)
+	platform := c.platform
+	platform.Env = command.Env.Without(step.Unset...)
+	command.Env = env.Unattended(platform, step, c.abs(step.Dir), jobs).With(step.Env...)
+	return command, err
+}
+
+func (c *Checkout) start(ctx context.Context, shell devshell.Shell, step need.Step, jobs int, log io.Writer) host.Exit {
+	command, err := c.Command(shell, step, jobs)
 	if err != nil {
 		fmt.Fprintln(log, err)
 		return host.Exit{Code: notFound}
 	}
-	platform := c.platform
-	platform.Env = command.Env.Without(step.Unset...)
-	command.Env = env.Unattended(platform, step, c.abs(step.Dir), jobs).With(step.Env...)
 	exit, err := host.Run(ctx, command, log, log)
 	if err == nil {
 		return exit

@@ -109,7 +109,7 @@ func failAndCure(c *clone, s sample) {
 		c.t.Error("a failed step looks done")
 	}
 	c.sh(s.fields["cure"])
-	if c.runFrom(steps, c.open().Rewind(steps, failed)) >= 0 {
+	if c.runFrom(c.steps(), 0) >= 0 {
 		c.t.Fatalf("the cure was not seen:\n%s", &c.log)
 	}
 }

@@ -134,8 +134,8 @@ func TestTheUsersConfigurationStays(t *testing.T) {
 	c.wantPending("after make has failed", "./configure", "make")
 	c.sh("./configure --mine")
 	c.wantPending("after configuring by hand", "make")
-	if first := c.open().Rewind(steps, 1); first != 1 || c.read("config.mk") != "OPTION = --mine\n" {
-		t.Errorf("goes on from %d, with %q", first, c.read("config.mk"))
+	if failed := c.runFrom(c.steps(), 0); failed != 1 || c.read("config.mk") != "OPTION = --mine\n" {
+		t.Errorf("step %d failed, with %q", failed, c.read("config.mk"))
 	}
 }
 
@@ -148,7 +148,7 @@ func TestTheUsersBuildFolderStays(t *testing.T) {
 	if steps[0].Command != "cmake -S . -B build-prereq-2" || steps[1].Command != "cmake --build build-prereq-2" || steps[1].State != need.StepUnknown {
 		t.Errorf("%+v", steps)
 	}
-	if c.open().Rewind(steps, 1); c.read("build/CMakeCache.txt") != "mine" {
+	if c.runFrom(steps, 0); c.read("build/CMakeCache.txt") != "mine" {
 		t.Error("the user's cache is gone")
 	}
 }

@@ -40,7 +40,17 @@ func (c *Checkout) copySample(step need.Step, log io.Writer) host.Exit {
 		if err != nil {
 			return err
 		}
-		return c.files.Create(settingsFile(step), content, info.Mode().Perm()|0o600)
+		mode, left := info.Mode().Perm()|0o600, []string(nil)
+		if name := path.Base(settingsFile(step)); strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env") {
+			var filled string
+			if filled, left = filledIn(string(content), c.addresses); filled != string(content) {
+				content, mode = []byte(filled), 0o600
+			}
+		}
+		if err = c.files.Create(settingsFile(step), content, mode); err == nil && len(left) > 0 {
+			c.note("%s has no value yet for the keys of other services: %s.", settingsFile(step), someOf(left))
+		}
+		return err
 	})
 	if err != nil && !errors.Is(err, fs.ErrExist) {
 		fmt.Fprintln(log, "cp:", err)

@@ -8,7 +8,9 @@ func (a *app) addCommands(root *cobra.Command) {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"To get a project building:", []*cobra.Command{a.setupCommand(), a.checkCommand(), a.installCommand(), a.startCommand(), a.runCommand(), a.shellCommand(), a.uninstallCommand()}},
+		{"To get a project building:", []*cobra.Command{
+			a.setupCommand(), a.upCommand(), a.checkCommand(), a.installCommand(), a.startCommand(), a.stopCommand(), a.runCommand(), a.shellCommand(), a.uninstallCommand(),
+		}},
 		{"To find out more:", []*cobra.Command{a.whyCommand(), a.explainCommand(), a.providesCommand(), a.scanCommand(), a.envCommand()}},
 		{"For maintainers:", []*cobra.Command{a.exportCommand(), a.consentCommand()}},
 		{"For coding agents:", []*cobra.Command{a.registerCommand(), a.unregisterCommand(), a.mcpCommand(), a.hookCommand()}},

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +15,7 @@ import (
 type setupOptions struct {
 	installOptions
 	test, save bool
+	up, detach bool
 	again      advice.Action
 }
 
@@ -26,11 +28,28 @@ func (a *app) setupCommand() *cobra.Command {
 servers, and runs its steps up to the build. When a step fails, it proposes
 a cure, such as a package, a version or a variable, and runs the step again.`,
 		Example: "  prereq setup\n  prereq setup --dry-run\n  prereq setup --yes --trust --test",
-		Args:    arguments(cobra.NoArgs),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			options.install.Origin, options.again = a.origin(cmd, advice.Install), a.origin(cmd, advice.Setup)
-			return a.setup(cmd.Context(), options)
-		},
+	}
+	return a.asSetup(cmd, &options)
+}
+
+func (a *app) upCommand() *cobra.Command {
+	options := setupOptions{up: true}
+	cmd := &cobra.Command{
+		Use:   "up",
+		Short: "Go from a fresh clone to a running application",
+		Long: `Does what setup does, runs the migrations, and starts the application.
+Once that answers, it prints the address. Ctrl-C ends the application.`,
+		Example: "  prereq up\n  prereq up --detach --yes --trust",
+	}
+	cmd.Flags().BoolVar(&options.detach, "detach", false, "leave the application running, until prereq stop")
+	return a.asSetup(cmd, &options)
+}
+
+func (a *app) asSetup(cmd *cobra.Command, options *setupOptions) *cobra.Command {
+	cmd.Args = arguments(cobra.NoArgs)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		options.install.Origin, options.again = a.origin(cmd, advice.Install), a.origin(cmd, advice.Verb(cmd.Name()))
+		return a.setup(cmd.Context(), *options)
 	}
 	options.addSearchFlags(cmd)
 	options.addPlanFlags(cmd)
@@ -52,7 +71,7 @@ func (a *app) setup(ctx context.Context, options setupOptions) error {
 	}
 	live := report.NewLive(a.screen(a.stderr))
 	watcher := engine.SetupWatcher{Watcher: a.watcher(ask, options.installOptions, live), Started: live.Started, Printed: live.Printed, Ended: live.Ended}
-	proposal, err := a.engine.PlanSetup(ctx, engine.SetupRequest{InstallRequest: request, Again: options.again, Test: options.test, Save: options.save}, watcher.Watcher)
+	proposal, err := a.engine.PlanSetup(ctx, engine.SetupRequest{InstallRequest: request, Again: options.again, Test: options.test, Save: options.save, Up: options.up}, watcher.Watcher)
 	if err != nil {
 		return err
 	}
@@ -68,7 +87,16 @@ func (a *app) setup(ctx context.Context, options setupOptions) error {
 		decision = install.Decision{}
 	}
 	result := a.engine.ApplySetup(ctx, proposal, decision, watcher)
-	return a.outcome(ctx, result.Success, show(a, result, report.SetupEnd))
+	if result.URL == "" || options.detach {
+		return a.outcome(ctx, result.Success, show(a, result, report.SetupEnd))
+	}
+	result.NextAction = advice.New("It runs at %s. Ctrl-C ends it.", result.URL)
+	err = show(a, result, report.SetupEnd)
+	if wasRunning := a.engine.Follow(ctx, request.Dir, result, a.stderr); !wasRunning {
+		fmt.Fprintln(a.stderr, "The application has ended.")
+		return a.outcome(ctx, false, err)
+	}
+	return a.outcome(ctx, true, err)
 }
 
 // decideSetup asks one question about the whole plan.

@@ -26,7 +26,7 @@ func (a *app) startCommand() *cobra.Command {
 	options.addConsentFlags(cmd)
 	options.addPlanFlags(cmd)
 	cmd.Flags().Lookup("trust").Usage = "also accept what the repository wrote: its Compose file, and the names of its role and database"
-	cmd.Flags().Lookup("scope").Usage = "system passes over the project's Compose file"
+	cmd.Flags().Lookup("scope").Usage = "system or private: the kind of server, in place of the project's Compose file"
 	cmd.Flags().BoolVar(&options.install.Refresh, "refresh", false, "with pacman, refresh its database first")
 	return cmd
 }
@@ -51,4 +51,19 @@ func (a *app) start(ctx context.Context, options installOptions, names []string)
 	results := a.engine.ApplyStart(ctx, proposal, a.decide(ctx, ask, options, proposal), watcher)
 	watcher.Progress(gate.Progress{})
 	return a.outcome(ctx, results.OK(), show(a, results, report.Start(report.Installed)))
+}
+
+func (a *app) stopCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "stop [NAME...]",
+		Short:   "Stop the application and the private servers that prereq started",
+		Example: "  prereq stop\n  prereq stop app\n  prereq stop postgresql",
+		RunE: func(cmd *cobra.Command, names []string) error {
+			stopped, err := a.engine.Stop(cmd.Context(), a.dir, names)
+			if err != nil {
+				return err
+			}
+			return show(a, stopped, report.Stop)
+		},
+	}
 }

@@ -26,6 +26,7 @@ func (a *app) uninstallCommand() *cobra.Command {
 	options.addPlanFlags(cmd)
 	cmd.Flags().BoolVarP(&options.yes, "yes", "y", false, "accept the plan")
 	cmd.Flags().BoolVar(&request.System, "system", false, "also the system's packages, where nothing else would go with them")
+	cmd.Flags().BoolVar(&request.Data, "data", false, "also the data of the project's private servers")
 	return cmd
 }
 

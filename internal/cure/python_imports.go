@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	missingModule = document.Regex(`(?:No module named|could not import|Error importing plugin) ['"]([\w.]+)['"]`)
+	missingModule = document.Regex(`(?:No module named|could not import|Error importing plugin) ['"]?([\w.]*\w)`)
 	// missingPart is how a namespace such as google says that a distribution is not there.
 	missingPart = document.Regex(`cannot import name '(\w+)' from '([\w.]+)' \(unknown location\)`)
 	importLine  = document.Regex(`^\s*(?:from ([\w.]+) import (\w+)|import ([\w.]+))`)
@@ -24,7 +24,7 @@ var (
 
 // loadsPython reports whether a step runs the project's code in its environment.
 func loadsPython(failure Failure) bool {
-	return slices.Contains([]need.Role{need.Imports, need.Collect, need.Tests}, failure.Step.Role) && failure.step(need.Add).Argv != nil
+	return (failure.Step.Wanted || slices.Contains([]need.Role{need.Imports, need.Collect, need.Tests}, failure.Step.Role)) && failure.step(need.Add).Argv != nil
 }
 
 func (f Failure) step(role need.Role) need.Step {

@@ -87,8 +87,16 @@ func (l *Loop) otherPython(failure Failure, log string) (cures []Cure) {
 			}
 		}
 	}
+	// A compiler would get these built too, but in many minutes.
+	if match := foreignBuild().FindStringSubmatch(log); match != nil && slices.Contains(shipsWheels, python.Normalize(match[1])) {
+		cures = append(cures, slices.DeleteFunc(pythonOfItsDay(l, failure), func(c Cure) bool { return c.Kind != Version })...)
+	}
 	return cures
 }
+
+// shipsWheels holds large distributions that are built from source only on a Python that is newer than the release.
+var shipsWheels = strings.Fields(`aiohttp cryptography duckdb gevent greenlet grpcio h5py llvmlite lxml matplotlib numba numpy orjson pandas pillow
+	pyarrow pydantic-core pyyaml pyzmq scikit-image scikit-learn scipy spacy statsmodels tiktoken tokenizers`)
 
 func (l *Loop) onPython(failure Failure, versions, why string) []Cure {
 	c := Cure{Key: "python " + versions, Why: why, Vouched: true}

@@ -30,7 +30,7 @@ type layered struct {
 
 // layers works the environment out, from the bottom:
 //  1. the copies that check chose, with the variables and the libraries that go with them;
-//  2. the project's own folders and [env], as far as they are trusted;
+//  2. its private servers, and its own folders and [env], as far as they are trusted;
 //  3. what cures have learnt.
 func (s *session) layers(ctx context.Context, request CheckRequest, report need.Report, dir string) layered {
 	needs := needsIn(report, dir)
@@ -51,6 +51,7 @@ func (s *session) layers(ctx context.Context, request CheckRequest, report need.
 	l.Stack = append(l.Stack, s.privateLayers(l.Choice, l.Stack)...)
 	l.Stack = slices.DeleteFunc(append(l.Stack, s.javaLayer(l.Choice), s.toolchainLayer(l.Choice)), env.Layer.IsZero)
 	l.Own = len(l.Stack)
+	l.Stack = append(l.Stack, s.home().Layers(slices.Concat(report.Servers, report.UnlistedServers))...)
 	for _, layer := range slices.Concat(s.folderLayers(stepsFor(report.Steps, dir), s.inSetup), s.declaredLayers(report)) {
 		if s.memory.Trusts(layer) {
 			l.Stack = append(l.Stack, layer)

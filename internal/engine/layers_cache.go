@@ -57,7 +57,7 @@ func (s *session) layersFile() string {
 	}
 	variables := slices.DeleteFunc(slices.Clone(s.Platform.Env), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		isRead := slices.ContainsFunc([]string{"PATH", "HOME", "DIR", "ROOT", "PREFIX", "VERSION", "TOOLCHAIN", "SHELL", "APPDATA", "PROXY", "FILE", "BUNDLE", "OPTIONS", "CC", "ENABLED"},
+		isRead := slices.ContainsFunc([]string{"PATH", "HOME", "DIR", "ROOT", "PREFIX", "VERSION", "TOOLCHAIN", "SHELL", "APPDATA", "PROXY", "FILE", "BUNDLE", "OPTIONS", "CC", "ENABLED", "URL", "URI", "HOST", "PORT"},
 			func(ending string) bool { return strings.HasSuffix(strings.ToUpper(name), ending) })
 		return !isRead && !strings.HasPrefix(name, "MISE_")
 	})
@@ -67,7 +67,7 @@ func (s *session) layersFile() string {
 
 func (s *session) watched(l layered) []string {
 	self, _ := os.Executable()
-	names := slices.Concat([]string{self, s.checkout.StateFile(memoryName), filepath.Join(s.project.Root, ".git", "index")}, s.Platform.PathDirs(), l.Choice.Watched)
+	names := slices.Concat([]string{self, s.checkout.StateFile(memoryName), filepath.Join(s.project.Root, ".git", "index")}, s.Platform.PathDirs(), l.Choice.Watched, s.home().Watched())
 	for _, c := range l.Choice.Copies {
 		names = append(names, c.Path)
 	}

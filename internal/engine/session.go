@@ -7,6 +7,7 @@ import (
 	"prereq/internal/catalog"
 	"prereq/internal/checkout"
 	"prereq/internal/cure"
+	"prereq/internal/instance"
 	"prereq/internal/need"
 	"prereq/internal/resolve"
 )
@@ -24,6 +25,8 @@ type session struct {
 	planned []cure.Cure
 	// inSetup is true while steps run, which make the folders that the environment names.
 	inSetup bool
+	// wants says which of the steps that setup only names this run takes. It may be nil.
+	wants func(need.Step) bool
 	// curing is true while the memory may be ahead of its file.
 	curing bool
 }
@@ -76,9 +79,14 @@ func (s *session) report() (need.Report, error) {
 			}
 		}
 	}
+	report.Servers, report.UnlistedServers = s.home().Placed(report.Servers), s.home().Placed(report.UnlistedServers)
+	report.AllSteps = withWanted(report.AllSteps, s.wants)
 	report.Steps = need.Listed(report.AllSteps)
 	return report, err
 }
+
+// home holds what prereq runs for the checkout.
+func (s *session) home() instance.Home { return instance.Open(s.Platform, s.project.Root) }
 
 // rows returns the project's needs, or none where it has a fault: that is for the commands that read it to report.
 func (s *session) rows() need.Report {

@@ -58,6 +58,9 @@ type SetupReport struct {
 	Proofs     []proof.Proof    `json:"proofs"`
 	Fixes      []cure.Fix       `json:"fixes"`
 	NextAction advice.Advice    `json:"next_action"`
+	// URL is where the application answers, and Logs are the files that it writes its output to.
+	URL  string   `json:"url,omitempty"`
+	Logs []string `json:"logs,omitempty"`
 	// Saved holds the names that were added to prereq.toml.
 	Saved    []string       `json:"saved,omitempty"`
 	Notes    []string       `json:"notes,omitempty"`
@@ -112,6 +115,7 @@ func (e Engine) ApplySetup(ctx context.Context, proposal SetupProposal, decision
 	}
 	installed = s.startWithNewEngine(ctx, installed)
 	s.report.Results, s.report.Warnings, s.report.Plan.Items = installed.Results, installed.Warnings, installed.Plan.Items
+	s.followServers(ctx)
 	s.report.NextAction = s.goOn(ctx, decision)
 	if ctx.Err() != nil {
 		s.report.NextAction = advice.New("It was interrupted. To go on from there, run: %s", proposal.request.Again)
@@ -127,6 +131,7 @@ func (e Engine) ApplySetup(ctx context.Context, proposal SetupProposal, decision
 	s.report.Steps = slices.DeleteFunc(slices.Clone(s.steps), func(o StepOutcome) bool { return o.Dormant || o.Kind == need.Prove && o.Status != Failed })
 	s.spellStepsLeft(ctx)
 	s.conclude(installed)
+	s.concludeApplication(ctx)
 	return s.report
 }
 
@@ -190,17 +195,17 @@ func (s *setup) runSteps(ctx context.Context) (*cure.Failure, error) {
 			return failure, nil
 		}
 		if s.givenUp[identity(failed.Step)] = true; failed.Optional {
-			s.report.Notes = append(s.report.Notes, "`"+failed.FromRoot()+"` failed. It lies beside the main build, which does without it.")
+			s.report.Notes = append(s.report.Notes, "`"+failed.FromRoot()+"` failed. The rest does without it.")
 		}
 	}
 	return nil, nil
 }
 
 func (s *setup) mayFail(step need.Step) bool {
-	return step.Optional || step.Kind == need.Prove && !proof.Decides(step.Proves, s.proposal.request.Test)
+	return step.Optional || step.Kind == need.Migrate && !s.proposal.request.Up || step.Kind == need.Prove && !proof.Decides(step.Proves, s.proposal.request.Test)
 }
 
-func (s *setup) asksFor(step need.Step) bool { return step.Kind.RunBySetup(s.proposal.request.Test) }
+func (s *setup) asksFor(step need.Step) bool { return step.IsAskedFor(s.proposal.request.Test) }
 
 func (s *setup) withholdSteps() {
 	for i, outcome := range s.steps {

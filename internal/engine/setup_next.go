@@ -34,6 +34,9 @@ func (s *setup) spellStepsLeft(ctx context.Context) {
 
 // whatNext names the first step that setup leaves to the user.
 func (s *setup) whatNext() advice.Advice {
+	if s.report.URL != "" {
+		return advice.New("It runs at %s. To end it: %s", s.report.URL, advice.Action{Verb: advice.Stop, Dir: s.proposal.request.Again.Dir})
+	}
 	for _, kind := range []need.StepKind{need.Script, need.Migrate, need.Launch, need.Test} {
 		if i := slices.IndexFunc(s.report.Steps, func(o StepOutcome) bool { return o.Kind == kind && !s.asksFor(o.Step) }); i >= 0 {
 			return advice.New("It is set up. Next, %s: %s", kind.Purpose(), s.report.Steps[i].ToType)

@@ -24,6 +24,8 @@ type SetupRequest struct {
 	Again advice.Action
 	// Test runs the tests too, and Save adds to prereq.toml what only running the steps could find.
 	Test, Save bool
+	// Up goes on to the migrations, and leaves the application running.
+	Up bool
 }
 
 // SetupPlan is an install plan, and the steps that follow it. Its digest covers both.
@@ -88,7 +90,8 @@ func (e Engine) PlanSetup(ctx context.Context, request SetupRequest, watcher Wat
 	if p.install, err = s.withServers(ctx, p.install, s.project); err != nil {
 		return p, err
 	}
-	p.steps, p.layers = p.install.survey.AllSteps, s.untrustedLayers(p.install.survey.Report)
+	s.wants = s.wantedSteps(p.install.survey.Report, request.Up, p.install.Plan)
+	p.steps, p.layers = withWanted(p.install.survey.AllSteps, s.wants), s.untrustedLayers(p.install.survey.Report)
 	p.Plan = SetupPlan{Plan: p.install.Plan, Steps: []need.Step{}, Environment: p.layers.Shown()}
 	for _, step := range p.steps {
 		switch {

@@ -31,6 +31,9 @@ func (s *setup) proofs(ranThrough bool) []proof.Proof {
 		}
 	}
 	proofs = append(proofs, s.loginProofs()...)
+	if s.proposal.request.Up && ranThrough && s.report.URL == "" {
+		proofs = append(proofs, proof.Proof{Kind: need.Answers, Dir: ".", Detail: "no command was found that starts an application which listens"})
+	}
 	if !s.proposal.request.Test || !ranThrough {
 		return proofs
 	}
@@ -64,6 +67,6 @@ func (s *setup) adviceOnProof(failed proof.Proof) advice.Advice {
 	if stopped, ok := s.report.StoppedServer(); ok && failed.Kind == need.Login {
 		return advice.New("%s is still to do. %s", stopped.Name, stopped.NextAction)
 	}
-	kind := map[need.ProofKind]need.StepKind{need.TestsPass: need.Test}[failed.Kind]
+	kind := map[need.ProofKind]need.StepKind{need.TestsPass: need.Test, need.Answers: need.Launch}[failed.Kind]
 	return advice.New("Not proven: %s. Mend that, or set %s under [steps] in prereq.toml. Then run: %s", failed.Detail, cmp.Or(kind, need.Build), again)
 }

@@ -42,7 +42,7 @@ func (s *setup) Attempt(ctx context.Context) (*cure.Failure, error) {
 func (s *setup) isDue(o StepOutcome) bool {
 	hasPassed := o.Status == Succeeded && o.State != need.StepTodo
 	blocked := slices.ContainsFunc(s.steps, func(other StepOutcome) bool {
-		return other.Optional && other.Dir == o.Dir && other.Kind == o.Kind && s.givenUp[identity(other.Step)]
+		return (other.Optional || other.Wanted) && other.Dir == o.Dir && other.Kind == o.Kind && s.givenUp[identity(other.Step)]
 	})
 	return s.redone[o.FromRoot()] || o.IsDue(s.proposal.request.Test) && !hasPassed && o.Argv != nil && !s.givenUp[identity(o.Step)] && !blocked
 }
@@ -142,7 +142,7 @@ func (s *setup) take(ctx context.Context, outcome *StepOutcome) (*cure.Failure, 
 	notify(s.watcher.Started, *outcome)
 	started := time.Now()
 	s.checkout.UseRuntime(releaseLine(outcome.Runtime, failure.Versions[outcome.Runtime]))
-	exit, err := s.checkout.Run(ctx, shell, outcome.Step, io.MultiWriter(outputs...))
+	exit, err := s.run(ctx, shell, outcome, io.MultiWriter(outputs...))
 	outcome.Took, outcome.Status, outcome.State = time.Since(started), Failed, need.StepTodo
 	if err != nil || exit.Cancelled {
 		outcome.Status = NotRun
@@ -160,7 +160,9 @@ func (s *setup) take(ctx context.Context, outcome *StepOutcome) (*cure.Failure, 
 // prove judges a step that has just ended. One that exited 0 without proving its point has failed, and gets a line for its log.
 func (s *setup) prove(outcome *StepOutcome, log string) string {
 	kind := proof.KindOf(outcome.Step)
-	if outcome.proof = (proof.Proof{}); kind == "" || outcome.Status == NotRun {
+	if outcome.Kind == need.Launch {
+		return ""
+	} else if outcome.proof = (proof.Proof{}); kind == "" || outcome.Status == NotRun {
 		return ""
 	} else if outcome.Status == Failed {
 		outcome.proof = proof.Proof{Kind: kind, Dir: outcome.Dir, Detail: "`" + outcome.Command + "` failed"}

@@ -24,8 +24,8 @@ import (
 // UninstallRequest asks for what prereq has installed for a project to be removed: all of it, or the named Tools.
 type UninstallRequest struct {
 	InstallRequest
-	// System removes the system's packages too.
-	System bool
+	// System removes the system's packages too, and Data that of the checkout's private servers.
+	System, Data bool
 }
 
 // Uninstallation is a plan of removals, with what it leaves.
@@ -80,6 +80,12 @@ func (e Engine) PlanUninstall(ctx context.Context, request UninstallRequest) (Un
 	}
 	u := Uninstallation{session: s, Left: []string{}}
 	for _, name := range request.Tools {
+		if entry, isServer := need.FindServer(name); isServer {
+			if own, _ := s.home().Server(entry); own.Exists() {
+				u.ids = append(u.ids, need.NewServer(entry).ID)
+				continue
+			}
+		}
 		u.ids = append(u.ids, need.Canonical(name))
 		isFor := func(ids []string) bool { return slices.Contains(ids, need.Canonical(name)) }
 		if !slices.ContainsFunc(receipts, func(r store.Receipt) bool { return isFor(r.IDs) }) &&
@@ -88,7 +94,7 @@ func (e Engine) PlanUninstall(ctx context.Context, request UninstallRequest) (Un
 		}
 	}
 	setting := s.setting(request.InstallRequest, s.project)
-	jobs := slices.Concat(u.privateJobs(request.Origin), u.systemJobs(ctx, request, setting.NewIndex(), receipts))
+	jobs := slices.Concat(u.instanceJobs(request), u.privateJobs(request.Origin), u.systemJobs(ctx, request, setting.NewIndex(), receipts))
 	for _, step := range s.rows().Steps {
 		for _, made := range slices.Concat(step.Outputs, step.Fills) {
 			folder := path.Join(step.Dir, strings.SplitN(made, "/", 2)[0])
@@ -114,7 +120,11 @@ func (u *Uninstallation) others(projects []string) []string {
 func namesOf(ids []string) string {
 	var names []string
 	for _, id := range ids {
-		names = append(names, need.New(id).Name)
+		if server, known := need.FindServer(id); known && isServerID(id) {
+			names = append(names, server.Name)
+		} else {
+			names = append(names, need.New(id).Name)
+		}
 	}
 	return strings.Join(names, ", ")
 }
@@ -122,13 +132,17 @@ func namesOf(ids []string) string {
 func removal(id, name string, scope install.Scope, manager install.Manager, again advice.Action, steps ...*gate.Step) install.Job {
 	return install.Job{
 		Item:  install.Item{ID: id, Name: name, Description: "installed by prereq", WhyNeeded: "no other project uses it"},
-		Scope: scope, Manager: manager, Steps: steps, Question: "Remove " + name + "?", Again: again,
-		Finish: func(_ context.Context, result install.Result, outcome gate.Outcome) install.Result {
-			if outcome.Failed == nil {
-				result.Status = install.Removed
-			}
-			return result
-		},
+		Scope: scope, Manager: manager, Steps: steps, Question: "Remove " + name + "?", Again: again, Finish: ending(install.Removed),
+	}
+}
+
+// ending gives a job's success a status.
+func ending(status install.Status) func(context.Context, install.Result, gate.Outcome) install.Result {
+	return func(_ context.Context, result install.Result, outcome gate.Outcome) install.Result {
+		if outcome.Failed == nil {
+			result.Status = status
+		}
+		return result
 	}
 }
 
@@ -233,6 +247,7 @@ func (e Engine) ApplyUninstall(ctx context.Context, u Uninstallation, decision i
 // tidy removes prereq's record of the checkout, and the folders that are empty then. Copies of the user's edits stay.
 func (s *session) tidy() {
 	s.checkout.Forget(memoryName)
+	s.home().Tidy()
 	data, state := s.Platform.DataDir(), s.Platform.StateDir()
 	if data == "" || state == "" {
 		return
@@ -241,7 +256,7 @@ func (s *session) tidy() {
 		_ = s.store().DropDownloads()
 		_ = host.Remove(filepath.Join(state, "install.lock"))
 	}
-	for _, dir := range []string{filepath.Join(data, "tools"), filepath.Join(data, "native"), s.checkout.StateFile("edits")} {
+	for _, dir := range []string{filepath.Join(data, "tools"), filepath.Join(data, "native"), filepath.Join(data, "servers"), filepath.Join(data, "data"), s.checkout.StateFile("edits")} {
 		for ; host.Within(dir, s.Platform.Home) && dir != s.Platform.Home || host.Within(dir, data) || host.Within(dir, state); dir = filepath.Dir(dir) {
 			if info, err := os.Lstat(dir); err == nil && (!info.IsDir() || host.Remove(dir) != nil) {
 				break

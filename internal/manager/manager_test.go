@@ -173,7 +173,7 @@ func TestDoasServesWhereThereIsNoSudo(t *testing.T) {
 			files["/bin/"+name] = ""
 		}
 		apk := open(catalog.Apk, machineWith(t, host.Linux, files))
-		if got := shown(apk.Install(t.Context(), []string{"jq"})); !strings.HasPrefix(got, want) || !apk.Permitted() {
+		if got := shown(apk.Install(t.Context(), []string{"jq"})); !strings.HasPrefix(got, want) || !apk.Permitted(t.Context()) {
 			t.Errorf("with %s: %s", programs, got)
 		}
 	}

@@ -11,8 +11,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"prereq/internal/advice"
+	"prereq/internal/engine"
 	"prereq/internal/fault"
 	"prereq/internal/plain"
+	"prereq/internal/report"
 )
 
 // call is one round of a tool call.
@@ -72,6 +74,9 @@ func addTool[Arguments interface{ named() string }](s *server, tool *mcp.Tool, h
 			return s.questions.ask(subject, *r.question), nil, nil
 		}
 		r.value = advice.Reworded(r.value, c.word)
+		if setup, isSetup := r.value.(engine.SetupReport); isSetup {
+			r.text = report.SetupBrief(setup)
+		}
 		result, err := r.result()
 		return result, nil, err
 	})

@@ -45,6 +45,7 @@ func Serve(ctx context.Context, options Options, in io.Reader, out io.Writer) er
 	})
 	s.protocol.AddReceivingMiddleware(endingWith(ctx))
 	addTool(s, setupTool(), s.setup)
+	addTool(s, stopTool(), s.stop)
 	addTool(s, checkTool(), s.check)
 	addTool(s, installDependencyTool(), s.installDependency)
 	addTool(s, installMissingTool(), s.installMissing)

@@ -14,7 +14,8 @@ import (
 )
 
 type setupArguments struct {
-	Test bool `json:"test,omitempty"`
+	Test  bool `json:"test,omitempty"`
+	Start bool `json:"start,omitempty"`
 	folder
 }
 
@@ -25,7 +26,7 @@ func setupTool() *mcp.Tool {
 			"install its dependencies and build it, curing the failures that it can. Call it first in an unfamiliar project. " +
 			"What is done is not done again. Read success, and follow next_action." + howConsentGoes,
 		Annotations: doesAnything(),
-		InputSchema: toolInput(properties{"test": boolean("Run the tests too.")}),
+		InputSchema: toolInput(properties{"test": boolean("Run the tests too."), "start": boolean("Also migrate, and leave the application running at url.")}),
 	}
 }
 
@@ -35,6 +36,9 @@ func (s *server) setup(ctx context.Context, c call, arguments setupArguments) (r
 	}
 	request := engine.SetupRequest{Test: arguments.Test, Again: advice.Action{Verb: advice.Setup, Dir: c.dir}}
 	request.Dir, request.Origin = c.dir, advice.Action{Verb: advice.Install, Dir: c.dir}
+	if request.Up = arguments.Start; request.Up {
+		request.Again = advice.Action{Verb: advice.Up, Dir: c.dir}.With(advice.Detach)
+	}
 	if request.Test {
 		request.Again = request.Again.With(advice.Test)
 	}
@@ -59,4 +63,18 @@ func (s *server) setup(ctx context.Context, c call, arguments setupArguments) (r
 			return s.Engine.ApplySetup(ctx, proposal, decision, engine.SetupWatcher{Watcher: s.watcher(c), Started: started})
 		},
 	})
+}
+
+func stopTool() *mcp.Tool {
+	return &mcp.Tool{
+		Name: "stop_project", Title: "Stop the project",
+		Description: "Stop the application and the private servers that setup_project started. Their data stays.",
+		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)},
+		InputSchema: toolInput(properties{}),
+	}
+}
+
+func (s *server) stop(ctx context.Context, c call, _ folder) (reply, error) {
+	stopped, err := s.Engine.Stop(ctx, c.dir, nil)
+	return reply{value: stopped}, err
 }

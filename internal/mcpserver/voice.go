@@ -38,6 +38,10 @@ func (c call) word(action advice.Action) string {
 		return toolCall("check_prerequisites", checkArguments{Tools: action.IDs, Recheck: recheck})
 	case slices.Contains([]advice.Verb{advice.Setup, advice.Start}, action.Verb) && only(advice.Test):
 		return toolCall("setup_project", setupArguments{Test: test})
+	case action.Verb == advice.Up && only(advice.Test, advice.Detach):
+		return toolCall("setup_project", setupArguments{Test: test, Start: true})
+	case action.Verb == advice.Stop && len(action.IDs) == 0:
+		return "stop_project"
 	case action.Verb == advice.Run && only():
 		return "run_commands"
 	case action.Verb == advice.Run && only(advice.Fix):

@@ -31,6 +31,51 @@ type ServerNeed struct {
 	Evidence  []Evidence `json:"evidence"`
 	// Account is what the development settings log in as. No view of a scan or a check shows it.
 	Account Account `json:"-"`
+	// TestAccounts are those that the settings name for tests, on the same server.
+	TestAccounts []Account `json:"-"`
+	// Tag is that of the image which the project's Compose file or CI runs, and Extensions are keys of the catalog's private.extensions.
+	Tag        string   `json:"-"`
+	Extensions []string `json:"-"`
+	// Variables are those of the project's env files that hold the address.
+	Variables []AddressVariable `json:"-"`
+	// HasRival is true when the shell or the user's own settings name a database at another address.
+	HasRival bool `json:"-"`
+	// Embedded is true when the project uses a database that is a file instead.
+	Embedded bool `json:"-"`
+	// Private is true when the address is that of the checkout's own server. Written is then the one that the settings give.
+	Private bool    `json:"private,omitempty"`
+	Written Address `json:"-"`
+}
+
+// AddressVariable is a variable that holds a server's host, its port or both.
+type AddressVariable struct {
+	Name string
+	// Format is its value with HostMark and PortMark in their places.
+	Format Secret
+}
+
+// The marks of a format. No line of an env file holds them.
+const (
+	HostMark = "\n<host>"
+	PortMark = "\n<port>"
+)
+
+// At returns the variable's value for a port of this machine.
+func (v AddressVariable) At(port int) string {
+	return strings.NewReplacer(HostMark, Localhost, PortMark, strconv.Itoa(port)).Replace(v.Format.Reveal())
+}
+
+// ReadsFromVariable reports whether the project would follow a change of the part of its address that a mark stands for.
+func (s ServerNeed) ReadsFromVariable(mark string) bool {
+	return slices.ContainsFunc(s.Variables, func(v AddressVariable) bool { return strings.Contains(v.Format.Reveal(), mark) })
+}
+
+// AsWritten returns the server at the address that the settings give.
+func (s ServerNeed) AsWritten() ServerNeed {
+	if s.Private {
+		s.Address, s.Private = s.Written, false
+	}
+	return s
 }
 
 // Address is where a project looks for a server.

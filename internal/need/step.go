@@ -100,6 +100,10 @@ type Step struct {
 	Dormant bool `json:"-"`
 	// Optional marks a step whose failure fails nothing else.
 	Optional bool `json:"-"`
+	// Wanted marks a step of a kind that setup only names, where this run is to take it.
+	Wanted bool `json:"-"`
+	// URLs are the addresses on this machine that the guides give for what the step starts.
+	URLs []string `json:"-"`
 	// Needs holds the ids of the tools that prereq chose for it, and that the project itself may not require.
 	Needs []string `json:"-"`
 	// Files are written before it runs.
@@ -130,8 +134,11 @@ func (s Step) Compiles() bool { return s.Kind == Build && !s.Configures }
 
 // IsDue reports whether setup runs the step. It always runs a build, since only the build tool knows what is stale.
 func (s Step) IsDue(withTests bool) bool {
-	return !s.Dormant && s.Kind.RunBySetup(withTests) && (s.State != StepDone || s.Compiles())
+	return !s.Dormant && s.IsAskedFor(withTests) && (s.State != StepDone || s.Compiles())
 }
+
+// IsAskedFor reports whether a run is about the step, done or not.
+func (s Step) IsAskedFor(withTests bool) bool { return s.Wanted || s.Kind.RunBySetup(withTests) }
 
 // NewStep returns a step that has not been judged.
 func NewStep(kind StepKind, dir string, evidence Evidence, argv ...string) Step {

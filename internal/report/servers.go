@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"prereq/internal/advice"
+	"prereq/internal/engine"
 	"prereq/internal/install"
 	"prereq/internal/need"
 )
@@ -130,4 +131,11 @@ func startAction(checked need.Checked, dir string) advice.Action {
 		action.IDs = append(action.IDs, f.Entry().ID)
 	}
 	return action
+}
+
+// Stop is the view of what has been stopped.
+func Stop(s Screen, r engine.StopReport) {
+	if s.results(r.Results); len(r.Results) == 0 {
+		s.line(normal, "Nothing that prereq runs for this project was running.")
+	}
 }

@@ -1,14 +1,17 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"prereq/internal/advice"
 	"prereq/internal/engine"
+	"prereq/internal/install"
 	"prereq/internal/need"
 	"prereq/internal/plain"
+	"prereq/internal/proof"
 )
 
 // SetupPlan shows all that consent to a setup covers, and what will still be missing after it.
@@ -97,18 +100,12 @@ func SetupEnd(s Screen, r engine.SetupReport) {
 	s.saved(r.Saved)
 	s.warnings(r.Warnings)
 	s.tried(r)
-	for _, p := range r.Proofs {
-		mark, place := s.paint(green, "✓"), ""
-		if !p.Holds {
-			mark = s.paint(yellow, "✗")
-		}
-		if p.Dir != "." {
-			place = " in " + p.Dir
-		}
-		fmt.Fprintln(s, mark, plain.Text(strings.ReplaceAll(string(p.Kind), "_", " ")+place+": "+p.Detail))
+	s.proofs(r.Proofs)
+	for _, log := range r.Logs {
+		s.line(normal, "Its log: %s", log)
 	}
 	left := slices.DeleteFunc(slices.Clone(r.Steps), func(o engine.StepOutcome) bool { return o.Status != engine.NotRun })
-	if _, stopped := r.StoppedServer(); stopped || !r.Success || len(left) == 0 {
+	if _, stopped := r.StoppedServer(); stopped || !r.Success || len(left) == 0 || r.URL != "" {
 		s.advice(r.NextAction)
 		return
 	}
@@ -118,6 +115,19 @@ func SetupEnd(s Screen, r engine.SetupReport) {
 		for _, outcome := range ofKind[:min(len(ofKind), mostApart)] {
 			s.line(normal, "  %-15s %s", kind.Purpose()+":", outcome.ToType)
 		}
+	}
+}
+
+func (s Screen) proofs(proofs []proof.Proof) {
+	for _, p := range proofs {
+		mark, place := s.paint(green, "✓"), ""
+		if !p.Holds {
+			mark = s.paint(yellow, "✗")
+		}
+		if p.Dir != "." {
+			place = " in " + p.Dir
+		}
+		fmt.Fprintln(s, mark, plain.Text(strings.ReplaceAll(string(p.Kind), "_", " ")+place+": "+p.Detail))
 	}
 }
 
@@ -136,4 +146,38 @@ func (s Screen) saved(names []string) {
 	if len(names) > 0 {
 		s.paragraph(normal, 0, fmt.Sprintf("Added to prereq.toml: %s. Commit it, so that others get these from the start.", strings.Join(names, ", ")))
 	}
+}
+
+// SetupBrief is for an agent: the outcome and the next action, and then as much as fits.
+func SetupBrief(r engine.SetupReport) string {
+	const most, cut = 1900, "\n(The structured content has the rest.)"
+	var text strings.Builder
+	s := Screen{Writer: &text, Width: most}
+	s.line(normal, "success: %t", r.Success)
+	s.line(normal, "next_action: %s", r.NextAction)
+	s.proofs(r.Proofs)
+	for _, outcome := range r.Steps {
+		if outcome.Status == engine.Failed {
+			s.line(normal, "failed: %s (log: %s)", outcome.FromRoot(), outcome.Log)
+			s.output(outcome.Output)
+		}
+	}
+	for _, result := range r.Results {
+		if result.Status != install.AlreadyPresent {
+			s.line(normal, "%s: %s", result.ID, result.Status)
+		}
+	}
+	for _, outcome := range r.Steps {
+		if outcome.Status != engine.Failed {
+			s.line(normal, "%s (%s): %s", outcome.Kind, outcome.Status, cmp.Or(outcome.ToType, outcome.FromRoot()))
+		}
+	}
+	s.tried(r)
+	for _, note := range r.Notes {
+		s.line(normal, "%s", note)
+	}
+	if text.Len() > most {
+		return strings.ToValidUTF8(text.String()[:most], "") + cut
+	}
+	return text.String()
 }

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"testing"
+	"time"
 
 	"prereq/internal/catalog"
 	"prereq/internal/need"
@@ -32,7 +33,7 @@ func TestVersionToInstall(t *testing.T) {
 		if c.pin != "" {
 			constraints = append(constraints, need.NewPin("node", c.pin, need.Place{}))
 		}
-		if got, ok := Version(tool, need.Need{ID: "node", Constraints: constraints}); ok != (c.want != "") || ok && got != c.want {
+		if got, ok := Version(tool, need.Need{ID: "node", Constraints: constraints}, time.Time{}); ok != (c.want != "") || ok && got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}
@@ -61,7 +62,7 @@ func TestHintsSteerOnlyAProjectsOwnRuntime(t *testing.T) {
 		{hintedNode(false, "24"), "latest", true},
 		{bounded, "20", false},
 	} {
-		got, _ := Version(node, c.need)
+		got, _ := Version(node, c.need, time.Time{})
 		if suits := (Offer{Answered: true, Exists: true, Version: "18.19.0"}).Suits(node, c.need); got != c.version || suits != c.suits18 {
 			t.Errorf("%v: %s, and 18 suits: %v", c.need.Constraints, got, suits)
 		}
@@ -75,7 +76,7 @@ func TestJavaComesFromAVendorThatKeepsItsReleases(t *testing.T) {
 	} {
 		pin := need.NewPin("java", c.pin, need.Place{})
 		pin.Vendor = c.vendor
-		if got, _ := MiseVersion(java, need.Need{ID: "java", Constraints: []need.Constraint{pin}}); got != c.want {
+		if got, _ := MiseVersion(java, need.Need{ID: "java", Constraints: []need.Constraint{pin}}, time.Time{}); got != c.want {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}

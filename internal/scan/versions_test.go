@@ -2,6 +2,7 @@ package scan
 
 import (
 	"testing"
+	"time"
 
 	"prereq/internal/catalog"
 	"prereq/internal/need"
@@ -54,7 +55,7 @@ func TestTheVersionThatMiseIsAskedFor(t *testing.T) {
 		{"yarn", nodeApp + "-- yarn.lock --\n# yarn lockfile v1\n", "1"},
 	} {
 		tool, _ := catalog.FindTool(c.id)
-		if got, _ := resolve.MiseVersion(tool, needIn(t, c.archive, c.id)); got != c.want {
+		if got, _ := resolve.MiseVersion(tool, needIn(t, c.archive, c.id), time.Time{}); got != c.want {
 			t.Errorf("got %s, want %s for:\n%s", got, c.want, c.archive)
 		}
 	}

@@ -97,9 +97,8 @@ func (p *planner) planAccount(s need.ServerNeed, service, after string) {
 		return
 	}
 	id, name, again := s.ID+need.AccountSuffix, s.Name+" account", p.again(s.Entry().ID)
-	if !isName(a.User) || !isName(a.Database) || strings.ContainsFunc(a.Password.Reveal(), unicode.IsControl) {
-		p.settled = append(p.settled, install.Settle(id, name, install.NeedsMapping,
-			advice.New("The account near %s has a control character or too long a name. Mend that, then run: %s", a.Origin, again)))
+	if isUnfit(a.Account) {
+		p.settled = append(p.settled, install.Settle(id, name, install.NeedsMapping, p.adviceOnUnfit(s)))
 		return
 	}
 	why := "the settings name no role, so the client logs in as this user"
@@ -117,6 +116,14 @@ func (p *planner) planAccount(s need.ServerNeed, service, after string) {
 			return p.judgeAccount(a, dialect, result, outcome)
 		},
 	})
+}
+
+func isUnfit(a need.Account) bool {
+	return !isName(a.User) || !isName(a.Database) || strings.ContainsFunc(a.Password.Reveal(), unicode.IsControl)
+}
+
+func (p *planner) adviceOnUnfit(s need.ServerNeed) advice.Advice {
+	return advice.New("The account near %s has a control character or too long a name. Mend that, then run: %s", s.Account.Origin, p.again(s.Entry().ID))
 }
 
 func isName(name string) bool {

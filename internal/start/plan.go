@@ -1,5 +1,5 @@
-// Package start plans how the servers that a project needs come to be running: by its Compose file, or by the system's
-// package and service managers. It supervises nothing itself. Its plans are decided and applied by package install.
+// Package start plans how the servers that a project needs come to be running: by its Compose file, by the system's
+// package and service managers, or as the checkout's own. Its plans are decided and applied by package install.
 package start
 
 import (
@@ -14,6 +14,7 @@ import (
 	"prereq/internal/install"
 	"prereq/internal/inventory/server"
 	"prereq/internal/need"
+	"prereq/internal/store"
 )
 
 // Setting is the machine and the project that a plan is for.
@@ -34,6 +35,10 @@ type planner struct {
 	containers *Containers
 	// steps are those that several jobs may share.
 	steps []*gate.Step
+	// micromamba is looked for once, so that its download is one step.
+	micromamba *store.Micromamba
+	// ports are those that this plan gives to private servers.
+	ports []int
 }
 
 // NewPlan plans the start of container engines, by the names of their command lines, and then of servers. It changes nothing.
@@ -51,6 +56,11 @@ func NewPlan(ctx context.Context, setting Setting, engines []string, servers []n
 func (p *planner) planServer(ctx context.Context, found need.ServerFinding) {
 	s := found.ServerNeed
 	switch {
+	case s.Private && p.Scope != install.System && p.planPrivate(ctx, s):
+	case found.State == need.Present && p.isStrangers(ctx, s):
+		if !p.planPrivate(ctx, s) {
+			p.settle(s, install.Failed, "", advice.New("The server at %s refuses the login of %s. Give it that account, or stop it. Then run: %s", s.Where(), s.Account.Origin, p.again(s.Entry().ID)))
+		}
 	case found.State == need.Present:
 		p.settle(s, install.AlreadyPresent, "", advice.Advice{})
 		p.planAccountOfRunning(s)
@@ -60,10 +70,21 @@ func (p *planner) planServer(ctx context.Context, found need.ServerFinding) {
 		p.settle(s, install.NeedsMapping, "", advice.New("It is at %s: %s. To use another, change %s.", s.Where(), found.Note, s.Origin))
 	case found.State == need.Unverified:
 	case found.Reason == need.WrongProgram || found.Reason == need.TimedOut:
-		p.settle(s, install.Failed, found.Reason, found.NextAction)
-	case !p.planCompose(ctx, s):
-		p.planSystem(ctx, s)
+		if !isMovable(s) || !p.planPrivate(ctx, s) {
+			p.settle(s, install.Failed, found.Reason, found.NextAction)
+		}
+	case p.machine.OtherCheckout(s) != "" && p.planPrivate(ctx, s):
+	case p.Scope != install.Private && p.planCompose(ctx, s):
+	case !p.systemSuits(ctx, s) && p.planPrivate(ctx, s):
+	default:
+		p.planSystem(ctx, s.AsWritten())
 	}
+}
+
+// isStrangers is true of a server that refuses the project's login, and on which prereq cannot make the account.
+func (p *planner) isStrangers(ctx context.Context, s need.ServerNeed) bool {
+	_, isSystems := p.machine.SystemSocket(s)
+	return (!isSystems || !p.systemSuits(ctx, s)) && server.RefusesLogin(ctx, s)
 }
 
 func (p *planner) settle(s need.ServerNeed, status install.Status, reason need.Reason, nextAction advice.Advice) {

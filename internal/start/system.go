@@ -58,6 +58,21 @@ func (p *planner) planSystem(ctx context.Context, s need.ServerNeed) {
 	p.planAccount(s, name, s.ID)
 }
 
+// systemSuits reports whether the system's server is installed already, and could take the project's login.
+func (p *planner) systemSuits(ctx context.Context, s need.ServerNeed) bool {
+	services, hasServices := p.serviceManager()
+	if p.Scope == install.System {
+		return true
+	} else if !hasServices || p.Scope == install.Private {
+		return false
+	}
+	_, installed := p.defined(services, s.Entry().ServiceNames(p.SystemManager())...)
+	system, _ := manager.Open(p.SystemManager(), p.ManagerMachine())
+	// prereq alters no account that is there, and gives none an empty password.
+	isBarred := s.Entry().Relational && s.Account.ByTCP && (s.Account.User == "postgres" || s.Account.User == "root" || s.Account.Password.Reveal() == "")
+	return installed && !isBarred && !s.InContainers && s.Port == s.Entry().Port && len(s.Extensions) == 0 && system.Permitted(ctx)
+}
+
 // obstacle says why the system cannot run a server for the project, and what to do instead.
 func (p *planner) obstacle(s need.ServerNeed, hasServices, installed bool) advice.Advice {
 	entry, source, again := s.Entry(), p.SystemManager(), p.again(s.Entry().ID)
@@ -71,11 +86,11 @@ func (p *planner) obstacle(s need.ServerNeed, hasServices, installed bool) advic
 	case source == install.NixOSConfig && entry.NixOS != "":
 		why = fmt.Sprintf("On NixOS a server belongs in the configuration: add `%s` and rebuild.", entry.NixOS)
 	case len(entry.Packages.For(source)) == 0 && p.machine.Installed(s):
-		why = "It is installed, but not as a service, and prereq runs no server itself: start it as you usually do."
+		why = "It is installed, but not as a service: start it as you usually do."
 	case len(entry.Packages.For(source)) == 0:
 		why = fmt.Sprintf("prereq knows no package of %s for this system.", s.Name)
 	case !hasServices:
-		why = "No service manager runs here, and prereq runs no server itself."
+		why = "No service manager runs here."
 	case s.Port != entry.Port:
 		why = fmt.Sprintf("%s asks for port %d, and the system's package listens on %d: change that setting to use it.", s.Origin, s.Port, entry.Port)
 	default:

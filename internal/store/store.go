@@ -60,13 +60,30 @@ func (s Store) Native(root string) Entry {
 	return Entry(filepath.Join(s.DataDir(), "native", gate.Digest(root)[:12]))
 }
 
-// Entries returns those of a kind, "tools" or "native", whole or not.
+// ServerHome holds the servers' programs and their data. Root's servers run as another user, who cannot enter root's home.
+func (s Store) ServerHome() string {
+	if s.IsRoot && host.Within(s.DataDir(), s.System("/root")) {
+		return s.System("/var/lib/prereq")
+	}
+	return s.DataDir()
+}
+
+// Server is the entry of a server's programs.
+func (s Store) Server(id, line string, packages []string) Entry {
+	return Entry(filepath.Join(s.ServerHome(), "servers", filepath.Base(string(s.Tool(id, line, packages)))))
+}
+
+// Entries returns those of a kind, "tools", "native" or "servers", whole or not.
 func (s Store) Entries(kinds ...string) (entries []Entry) {
 	for _, kind := range kinds {
-		folders, _ := os.ReadDir(filepath.Join(s.DataDir(), kind))
+		dir := filepath.Join(s.DataDir(), kind)
+		if kind == "servers" {
+			dir = filepath.Join(s.ServerHome(), kind)
+		}
+		folders, _ := os.ReadDir(dir)
 		for _, folder := range folders {
 			if s.DataDir() != "" && folder.IsDir() {
-				entries = append(entries, Entry(filepath.Join(s.DataDir(), kind, folder.Name())))
+				entries = append(entries, Entry(filepath.Join(dir, folder.Name())))
 			}
 		}
 	}
@@ -74,7 +91,7 @@ func (s Store) Entries(kinds ...string) (entries []Entry) {
 }
 
 // All returns every entry.
-func (s Store) All() []Entry { return s.Entries("tools", "native") }
+func (s Store) All() []Entry { return s.Entries("tools", "native", "servers") }
 
 // Holding returns the entry that a path lies in.
 func (s Store) Holding(path string) (Entry, bool) {

@@ -1,6 +1,6 @@
 // Package server says whether the servers that a project needs are running.
 //
-// It contacts only loopback and Unix sockets, and sends only the fixed bytes of the catalog's greetings.
+// It contacts only loopback and Unix sockets. A check sends only the fixed bytes of the catalog's greetings.
 package server
 
 import (
@@ -12,6 +12,7 @@ import (
 
 	"prereq/internal/advice"
 	"prereq/internal/host"
+	"prereq/internal/instance"
 	"prereq/internal/need"
 )
 
@@ -44,6 +45,10 @@ func (m Machine) Find(ctx context.Context, s need.ServerNeed) need.Status {
 		return need.Status{State: need.Unverified, Note: "on another machine, which prereq does not contact"}
 	}
 	status := need.Status{State: need.Unknown}
+	if own, isOwn := instance.Open(m.Platform, m.Root).Serving(s); isOwn && !own.Runs() || !isOwn && m.OtherCheckout(s) != "" {
+		status.Reason, status.NextAction = need.NotRunning, advice.Do(ToStart(s))
+		return status
+	}
 	switch m.greet(ctx, s) {
 	case answered:
 		status.State, status.OnPath = need.Present, true
@@ -64,6 +69,16 @@ func (m Machine) Find(ctx context.Context, s need.ServerNeed) need.Status {
 		}
 	}
 	return status
+}
+
+// OtherCheckout returns the root of the checkout whose private server runs at an address, or "".
+func (m Machine) OtherCheckout(s need.ServerNeed) string {
+	for _, other := range instance.Open(m.Platform, m.Root).Others() {
+		if other.Port == s.Port && s.Socket == "" && other.Runs() {
+			return other.Home.Root
+		}
+	}
+	return ""
 }
 
 // ToStart is the action that starts a server.

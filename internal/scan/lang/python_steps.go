@@ -78,8 +78,13 @@ func planPythonApplication(p *steps.Part, interpreter []string) {
 	if manage := findNear(p, "manage.py"); p.SourceFile(manage).Contains("django") {
 		python(need.Migrate, p.Because(manage, "Django project"), steps.AsArgument(manage), "migrate")
 		python(need.Launch, p.Because(manage, "Django project"), steps.AsArgument(manage), "runserver")
+	} else if p.SourceFile("migrations/env.py").Contains("current_app") {
+		python(need.Migrate, p.Because("migrations/env.py", "Flask-Migrate"), "-m", "flask", "db", "upgrade")
 	} else if settings := findNear(p, "alembic.ini"); settings != "" {
 		python(need.Migrate, p.Because(settings, "Alembic migrations"), "-m", "alembic", "-c", steps.AsArgument(settings), "upgrade", "head")
+	}
+	if app := p.First("wsgi.py", "app.py"); p.SourceFile(app).Contains("Flask(", "create_app") && !p.Planned(need.Launch) && !p.GuideShows("flask", "python "+app, "python3 "+app) {
+		python(need.Launch, p.Because(app, "Flask application"), "-m", "flask", "run")
 	}
 }
 
@@ -148,6 +153,11 @@ func installPython(p *steps.Part, manager string, why need.Evidence) pythonEnvir
 		step, python = install("poetry.lock", "poetry install", "poetry install").WithEnv("POETRY_VIRTUALENVS_IN_PROJECT=true"), "poetry run python"
 		if pyproject := p.TOML(manifest); pyproject.Get("tool", "poetry", "package-mode") == nil && !isPoetryPackage(p) {
 			step = step.Running("poetry", "install", "--no-root")
+		}
+		for _, group := range p.TOML(manifest).Get("tool", "poetry", "group").Items() {
+			if testNames.Has(group.Key) && group.Get("optional").Scalar() == "true" {
+				step = step.Running(append(step.Argv, "--with", group.Key)...)
+			}
 		}
 	case manager == "pdm":
 		step, python = install("pdm.lock", "pdm sync", "pdm install --frozen-lockfile"), "pdm run python"

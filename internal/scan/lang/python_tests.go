@@ -71,11 +71,18 @@ func isTestFile(name string) bool {
 
 func holdsPythonTests(p *steps.Part) bool {
 	for d := range p.Tree() {
-		if slices.ContainsFunc(d.Files, isTestFile) {
+		if slices.ContainsFunc(d.Files, isTestFile) || (d == p.Folder || d.Has("__init__.py")) && (holdsTestFile(d, "tests", 2) || holdsTestFile(d, "test", 2)) {
 			return true
 		}
 	}
 	return p.Has("pytest.ini", "conftest.py") || p.Text("pyproject.toml").Contains("pytest") || p.Text("tox.ini").Contains("pytest")
+}
+
+// holdsTestFile looks below a folder of tests, where the scan does not go.
+func holdsTestFile(d *project.Folder, folder string, depth int) bool {
+	files, folders := d.List(folder)
+	return slices.ContainsFunc(files, isTestFile) ||
+		depth > 0 && slices.ContainsFunc(folders, func(name string) bool { return holdsTestFile(d, folder+"/"+name, depth-1) })
 }
 
 // listsForTests returns the names of the extras or groups that tests need. One named for tests may be a library's helpers for its users' tests.

@@ -86,6 +86,9 @@ func (s *signs) addDependency(name string, at need.Place) {
 	if isJavasOwn := isJava && embeddedNames.Has(name); isJavasOwn || strings.Contains(name, "sqlite") {
 		s.embedsDatabase = true
 	}
+	if strings.Contains(name, "pgvector") || strings.Contains(name, "postgis") {
+		s.of("postgresql").extensions = append(s.of("postgresql").extensions, name)
+	}
 	// A name may go on with extras, or with a Go module's sub-folder and major version.
 	for known().byDependency[name] == "" {
 		end := strings.LastIndexAny(name, "[/")

@@ -33,7 +33,12 @@ func (v verdict) describe(entry catalog.Server) need.ServerNeed {
 		server.Account = accountOf(all)
 	}
 	server.Account.ByTCP = slices.ContainsFunc(all, func(c connection) bool { return c.account.ByTCP && c.address.Origin == server.Origin })
+	if i := slices.IndexFunc(all, func(c connection) bool { return c.address.Origin == server.Origin }); !entry.Relational && i >= 0 {
+		server.Account.Password = all[i].account.Password
+	}
 	s.placeInCompose(&server)
+	s.describePrivate(&server)
+	server.Embedded = entry.Relational && slices.Equal(v.databases, []string{embedded})
 	if server.Origin.Key == "" && len(s.of(entry.ID).aspire) > 0 {
 		server.StartedBy, server.Compose = "Aspire", nil
 	}

@@ -14,7 +14,7 @@ var (
 	aspireResource = document.Regex(`\.Add(Postgres|MySql|SqlServer|Redis|Valkey|MongoDB|RabbitMQ|Kafka|Elasticsearch)\(`)
 	railsCache     = document.Regex(`^  config\.cache_store *= *:(redis|mem_cache)`)
 	ectoAdapter    = document.Regex(`adapter: Ecto\.Adapters\.(\w+)`)
-	serviceImage   = document.Regex(`^[ \t-]*image: *["']?([\w./-]+)`)
+	serviceImage   = document.Regex(`^[ \t-]*image: *["']?([\w./:-]+)`)
 )
 
 // readFrameworks reads the choices that frameworks keep outside their settings files.
@@ -52,6 +52,7 @@ func (s *signs) readWorkflows(root *project.Folder) {
 		for _, match := range workflows.SourceFile(name).FindAll(serviceImage) {
 			if id := serverOfImage(match.Value()); id != "" {
 				s.of(id).inCI = append(s.of(id).inCI, need.Evidence{Place: match.At, Why: "CI runs it"})
+				s.of(id).images = append(s.of(id).images, match.Value())
 			}
 		}
 	}

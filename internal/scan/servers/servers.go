@@ -20,6 +20,8 @@ const mostProjects = 1_000
 type signs struct {
 	byServer    map[string]*serverSigns
 	connections []connection
+	// fileVariables holds the variables of the projects' env files.
+	fileVariables []setting
 	// embedsDatabase is true when a dependency is an embedded database.
 	embedsDatabase bool
 	// listsEveryServer is true for Laravel, whose sample has an address for each server that a project could use.
@@ -32,6 +34,8 @@ type signs struct {
 type serverSigns struct {
 	drivers, neededBy, aspire, inCI, inGuide []need.Evidence
 	containers                               []container
+	// images are those that CI runs, and extensions the keys of those that a dependency calls for.
+	images, extensions []string
 	// switchedOff is true when a setting says so, and commentedOut when a sample offers its address in a comment.
 	switchedOff, commentedOut bool
 }
@@ -91,6 +95,7 @@ func (s *signs) readProject(d *project.Folder, outer *variables) *variables {
 			ownFiles[holder.File(name)] = holder.Ignored(name) && !parseFileName(name).isSample
 		}
 	}
+	s.fileVariables = append(s.fileVariables, v.settings()...)
 	found, off := connections(v.settings())
 	for _, c := range found {
 		switch file := cmp.Or(c.address.Origin, c.mention).File; {

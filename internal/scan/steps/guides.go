@@ -11,7 +11,6 @@ import (
 )
 
 // guideCommand is a piece of a guide that may be a command: a line, a part of one between && or ;, or a span of code.
-// Guides choose among commands that prereq writes itself. Setup never runs their text.
 type guideCommand struct {
 	at   need.Place
 	text string

@@ -39,7 +39,6 @@ func planMigrations(p *Part) {
 	}
 }
 
-// planDocumentedMigration is the one place where a guide's own words become a step. Setup only names it.
 func planDocumentedMigration(p *Part) {
 	for _, command := range commandsOf(p.Folder) {
 		if !containsAny(command.text, "migrat", "db", "database") || !migrationCommand().MatchString(command.text) {

@@ -17,7 +17,7 @@ type Planner func(*Part)
 
 // Reader gives the report its steps: those of each language, between those that any project may have.
 func Reader(languages []Planner) project.Reader {
-	families := slices.Concat([]Planner{planSubmodules, planLFS, planSettings}, languages, []Planner{planTasks, planMigrations})
+	families := slices.Concat([]Planner{planSubmodules, planLFS, planSettings}, languages, []Planner{planTasks, planMigrations, planApplication})
 	return project.Reader{Read: func(root *project.Folder) {
 		root.PlanSteps(func(folders []project.Part) []need.Step { return plan(families, folders) })
 	}}
@@ -39,7 +39,8 @@ type wholePlan struct {
 }
 
 func plan(families []Planner, folders []project.Part) []need.Step {
-	var steps []need.Step
+	// A later family may change a step, so these are places in own.
+	var order [][2]int
 	own, whole := make([][]need.Step, len(folders)), &wholePlan{map[need.StepKind]bool{}, map[string]bool{}}
 	for _, family := range families {
 		for i, folder := range folders {
@@ -48,10 +49,14 @@ func plan(families []Planner, folders []project.Part) []need.Step {
 			if folder.Above {
 				own[i] = append(own[i][:first], imposed(folder, own[i][first:])...)
 			}
-			for _, step := range own[i][first:] {
-				steps, whole.kinds[step.Kind] = append(steps, step), true
+			for j := first; j < len(own[i]); j++ {
+				order, whole.kinds[own[i][j].Kind] = append(order, [2]int{i, j}), true
 			}
 		}
+	}
+	var steps []need.Step
+	for _, at := range order {
+		steps = append(steps, own[at[0]][at[1]])
 	}
 	// Programs in other languages embed the bundles.
 	bundles := slices.DeleteFunc(slices.Clone(steps), func(step need.Step) bool { return !buildsBundle(step) })

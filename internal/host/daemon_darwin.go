@@ -1,0 +1,33 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/netip"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+func birth(pid int) string {
+	const zombie = 5
+	boot, _ := unix.Sysctl("kern.bootsessionuuid")
+	process, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil || process.Proc.P_stat == zombie {
+		return ""
+	}
+	return fmt.Sprint(boot, " ", process.Proc.P_starttime.Nano())
+}
+
+func listeners(ctx context.Context, leader int) (addresses []netip.AddrPort) {
+	var listed strings.Builder
+	_, _ = Run(ctx, Command{Argv: []string{"/usr/sbin/lsof", "-a", "-g", strconv.Itoa(leader), "-iTCP", "-sTCP:LISTEN", "-nP", "-Fn"}}, &listed, io.Discard)
+	for line := range strings.FieldsSeq(listed.String()) {
+		if address, err := netip.ParseAddrPort(strings.Replace(strings.TrimPrefix(line, "n"), "*", "0.0.0.0", 1)); err == nil {
+			addresses = append(addresses, address)
+		}
+	}
+	return addresses
+}

@@ -1,0 +1,75 @@
+package launch
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+)
+
+func portOf(address string) int {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return 0
+	}
+	port, _ := strconv.Atoi(parsed.Port())
+	return port
+}
+
+// ask tries the guide's addresses at which the application listens. With none of those, it tries the root of each port.
+func ask(ctx context.Context, listeners []netip.AddrPort, guides []string, movedTo int, waited time.Duration) (result Result) {
+	slices.SortFunc(listeners, func(a, b netip.AddrPort) int { return int(a.Port()) - int(b.Port()) })
+	for _, guide := range guides {
+		address, _ := url.Parse(guide) // the scan has matched it
+		for _, listener := range listeners {
+			if port := int(listener.Port()); port == portOf(guide) || port == movedTo && portOf(guide) == portOf(guides[0]) {
+				address.Host = net.JoinHostPort(address.Hostname(), strconv.Itoa(port))
+				isGood := func(status int) bool {
+					return status < http.StatusBadRequest || status == http.StatusUnauthorized || status == http.StatusForbidden
+				}
+				if result = get(ctx, listener, address.String(), isGood); result.URL != "" {
+					return result
+				}
+			}
+		}
+	}
+	// A debugger's or a reloader's port may open first.
+	if result.Detail != "" || len(guides) > 0 && waited < 3*time.Second {
+		return result
+	}
+	for _, listener := range listeners {
+		if result = get(ctx, listener, fmt.Sprintf("http://localhost:%d/", listener.Port()), func(status int) bool { return status < http.StatusInternalServerError }); result.URL != "" {
+			break
+		}
+	}
+	return result
+}
+
+// get connects to the application's own socket, whatever the address says, and follows no redirect.
+func get(ctx context.Context, listener netip.AddrPort, address string, isGood func(status int) bool) Result {
+	if listener.Addr().IsUnspecified() {
+		listener = netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), listener.Port())
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	transport := http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, "tcp", listener.String())
+	}}
+	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, address, nil) // it has been parsed
+	request.Header.Set("Accept", "text/html,*/*")
+	response, err := transport.RoundTrip(request)
+	if err != nil {
+		return Result{Detail: address + " gives no answer in HTTP"}
+	}
+	_ = response.Body.Close()
+	result := Result{Detail: fmt.Sprintf("%s gives %d", address, response.StatusCode)}
+	if isGood(response.StatusCode) {
+		result.URL = address
+	}
+	return result
+}

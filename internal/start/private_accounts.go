@@ -1,0 +1,128 @@
+package start
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"prereq/internal/gate"
+	"prereq/internal/host"
+	"prereq/internal/instance"
+	"prereq/internal/need"
+)
+
+// privateDialect is how a private server gets exactly the accounts that the settings name. Each function may be nil.
+type privateDialect struct {
+	// settings returns a file that the server reads as it starts.
+	settings func([]account) string
+	// client returns the administrator's command that makes an account.
+	client func(instance.Server, account) host.Command
+}
+
+var privateDialects = map[string]privateDialect{
+	"postgresql": {postgreSQLAccess, privatePSQL},
+	"mysql":      {client: privateMySQL},
+	"redis":      {settings: redisPassword},
+}
+
+func (d privateDialect) input(accounts []account) string {
+	if d.settings == nil {
+		return ""
+	}
+	return d.settings(accounts)
+}
+
+func (d privateDialect) provide(ctx context.Context, own instance.Server, accounts []account) error {
+	for i := 0; i < len(accounts) && d.client != nil; i++ {
+		command, printed := d.client(own, accounts[i]), &strings.Builder{}
+		command.Timeout = time.Minute
+		if exit, err := host.Run(ctx, command, printed, printed); err != nil || !exit.OK() {
+			return errors.Join(err, fmt.Errorf("%s could not be made: %s", accounts[i].summary(), strings.TrimSpace(printed.String())))
+		}
+	}
+	return nil
+}
+
+func accountsOf(s need.ServerNeed) []need.Account {
+	return append([]need.Account{s.Account}, s.TestAccounts...)
+}
+
+func (p *planner) privateAccounts(s need.ServerNeed) (accounts []account) {
+	for _, named := range accountsOf(s) {
+		s.Account = named
+		accounts = append(accounts, p.newAccount(s, ""))
+	}
+	return accounts
+}
+
+func digestOf(accounts []account, extensions []string) string {
+	parts := []string{strings.Join(extensions, " ")}
+	for _, a := range accounts {
+		parts = append(parts, a.User, a.Database, a.Password.Reveal())
+	}
+	return gate.Digest(parts)
+}
+
+func (a account) shownPrivately() string {
+	if !a.server.Entry().Relational {
+		return ""
+	}
+	return ", with " + a.summary()
+}
+
+// postgreSQLAccess lets in without a password only the roles that have none.
+func postgreSQLAccess(accounts []account) string {
+	var rules strings.Builder
+	for _, a := range accounts {
+		if a.Password.Reveal() == "" {
+			fmt.Fprintf(&rules, "host all \"%s\" all trust\n", strings.ReplaceAll(a.User, `"`, `""`))
+		}
+	}
+	return rules.String() + "host all all all md5\n" // which is SCRAM for a password that is stored so
+}
+
+// privatePSQL makes a superuser, as the project's container would, unless any user of this machine could log in as that role.
+func privatePSQL(own instance.Server, a account) host.Command {
+	command := own.Command("psql", "-X", "-w", "-q", "-h", "127.0.0.1", "-p", "{port}", "-U", "prereq_admin", "-d", "postgres")
+	command.Env = command.Env.With("PGPASSWORD=" + own.Password)
+	a.ByTCP, a.Database = false, cmp.Or(a.Database, a.User)
+	command.Input = postgreSQLScript(a) + `ALTER DATABASE :"database" OWNER TO :"role";
+\if :has_password
+  ALTER ROLE :"role" SUPERUSER PASSWORD :'password';
+\else
+  ALTER ROLE :"role" NOSUPERUSER;
+  \setenv PGDATABASE :database
+`
+	for _, connect := range []string{"host=127.0.0.1 user=prereq_admin port=" + strconv.Itoa(own.Port), "dbname=template1 host=127.0.0.1 user=prereq_admin port=" + strconv.Itoa(own.Port)} {
+		command.Input += "\\connect -reuse-previous=off \"" + connect + "\"\nGRANT ALL ON SCHEMA public TO :\"role\";\n"
+		for _, word := range own.Extensions {
+			command.Input += "CREATE EXTENSION IF NOT EXISTS " + own.Entry.Private.Extensions[word].Name + ";\n"
+		}
+	}
+	command.Input += "\\endif\n"
+	return command
+}
+
+// privateMySQL grants all databases, since frameworks make their own for tests.
+func privateMySQL(own instance.Server, a account) host.Command {
+	command := own.Command("mysql", "--no-defaults", "--protocol=tcp", "--host=127.0.0.1", "--port={port}", "--user=prereq_admin", "--batch")
+	command.Env = command.Env.With("MYSQL_PWD=" + own.Password)
+	const rights = "SELECT, INSERT, UPDATE, DELETE, CREATE, DROP, REFERENCES, INDEX, ALTER, SHOW DATABASES, CREATE TEMPORARY TABLES, LOCK TABLES, " +
+		"EXECUTE, CREATE VIEW, SHOW VIEW, CREATE ROUTINE, ALTER ROUTINE, EVENT, TRIGGER, PROCESS"
+	a.isOwn = false
+	command.Input = mySQLScript(a) + mySQLWhen("TRUE", `CONCAT('ALTER USER ', @account, ' IDENTIFIED BY ', QUOTE(@password))`) +
+		mySQLWhen("TRUE", `CONCAT('GRANT `+rights+` ON *.* TO ', @account)`)
+	return command
+}
+
+func redisPassword(accounts []account) string {
+	var escaped strings.Builder
+	for _, b := range []byte(accounts[0].Password.Reveal()) {
+		fmt.Fprintf(&escaped, `\x%02x`, b)
+	}
+	return "requirepass \"" + escaped.String() + "\"\n"
+}
