@@ -22,3 +22,14 @@ func TestEveryServerIsFoundByEachOfItsNames(t *testing.T) {
 		t.Error("there are no servers")
 	}
 }
+
+func TestAnImagesTagChoosesTheLine(t *testing.T) {
+	for _, c := range [][3]string{
+		{"postgresql", "16-alpine", "16"}, {"postgresql", "0.8.0-pg15", "15"}, {"postgresql", "14.11", "14"}, {"postgresql", "latest", "17"}, {"postgresql", "", "17"},
+		{"mysql", "8", "8.4"}, {"mysql", "8.0.36", "8.0"}, {"mongodb", "6", "6.0"},
+	} {
+		if server, _ := FindServer(c[0]); server.Private.LineFor(c[1]) != c[2] {
+			t.Errorf("%s:%s gives %s", c[0], c[1], server.Private.LineFor(c[1]))
+		}
+	}
+}

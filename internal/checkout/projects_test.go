@@ -48,9 +48,9 @@ func samples(t *testing.T) []sample {
 }
 
 // wheelMaker writes the package greet into the folder that stands in for PyPI.
-const wheelMaker = `import os, zipfile
+const wheelMaker = `import ensurepip, os, shutil, zipfile
 folder = os.environ["PIP_FIND_LINKS"]
-os.makedirs(folder)
+shutil.copytree(os.path.join(ensurepip.__path__[0], "_bundled"), folder)
 with zipfile.ZipFile(folder + "/greet-1.0-py3-none-any.whl", "w") as wheel:
     wheel.writestr("greet.py", "print('hello')\n")
     wheel.writestr("greet-1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: greet\nVersion: 1.0\n")

@@ -250,7 +250,8 @@ func TestWhatALaterStepGeneratesDoesNotUndoAnEarlierOne(t *testing.T) {
 func TestCommandsOnWindows(t *testing.T) {
 	c := newClone(t, "-- requirements.txt --\nflask\n-- app.py --\n")
 	c.platform.OS = host.Windows
-	c.wantPending("on Windows", "python -m venv .venv", ".venv/Scripts/python -m pip install -r requirements.txt")
+	c.wantPending("on Windows", "uv venv --seed --allow-existing --python python3 --python-preference system .venv",
+		"uv pip install --python .venv -r requirements.txt --torch-backend auto")
 }
 
 func TestAScriptWithNoExecuteBitRunsAsItsFirstLineSays(t *testing.T) {

@@ -48,7 +48,9 @@ func without(failure Failure, role need.Role, words ...string) need.Edit {
 
 // pythonInstall cures an install that uv could not resolve or build.
 func pythonInstall(l *Loop, failure Failure) (cures []Cure) {
-	if !installsPython(failure) {
+	if failure.Step.Role == need.Create && strings.Contains(failure.Log, "Failed to install seed packages") {
+		return []Cure{editing(Command, "without pip", "the index has no pip to put in the environment", without(failure, need.Create, "--seed"))}
+	} else if !installsPython(failure) {
 		return nil
 	}
 	log, step := flattened(failure.Log), failure.Step

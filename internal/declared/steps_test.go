@@ -15,7 +15,7 @@ func TestDeclaredStepsReplaceThoseOfTheirKind(t *testing.T) {
 	}
 	install := need.NewStep(need.Deps, "web", need.Evidence{}, "npm", "ci")
 	install.Inputs = []string{"package-lock.json"}
-	steps := config.Correct(need.Report{Steps: []need.Step{
+	steps := config.Correct(need.Report{AllSteps: []need.Step{
 		install, need.NewStep(need.Build, ".", need.Evidence{}, "make"), need.NewStep(need.Test, ".", need.Evidence{}, "make", "check"),
 	}}).Steps
 	var got []string

@@ -27,7 +27,7 @@ func (e Engine) withServers(ctx context.Context, proposal Proposal, project Proj
 func (s *setup) copySettingsForCompose(ctx context.Context) {
 	waits := func(server need.ServerNeed) bool {
 		return server.Compose != nil && server.Compose.EnvFile != "" &&
-			slices.ContainsFunc(s.proposal.Plan.Items, func(item install.Item) bool { return item.ID == server.ID && item.NeedsTrust })
+			slices.ContainsFunc(s.proposal.Plan.Items, func(item install.Item) bool { return item.ID == server.ID && item.Options[0].Scope == install.Local })
 	}
 	if !slices.ContainsFunc(s.proposal.install.survey.Servers, waits) {
 		return

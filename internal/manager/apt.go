@@ -17,7 +17,7 @@ func apt() Manager {
 	return Manager{
 		Name: catalog.Apt, Program: "apt-get", Search: "apt-cache search", distributions: []string{"debian", "ubuntu"},
 		install: aptInstall, installed: dpkgInstalled, versions: index.versions, patternMatch: aptPatternMatch, repair: dpkgRepair,
-		ifOffered: func(name string) string { return "?exact-name(" + name + ")" },
+		ifOffered: aptIfOffered,
 		files:     &fileList{ready: index.ready, fetch: index.fetch, find: index.find, brought: index.brought, existing: index.existing, daemons: index.daemons},
 		Signs: Signs{
 			Locked:      `Could not get lock|is another process using it|lock (?:was|is) locked by another process`,
@@ -28,6 +28,15 @@ func apt() Manager {
 			Unfinished:  `dpkg was interrupted`,
 		},
 	}
+}
+
+// aptIfOffered is a pattern. By itself a name would also match other architectures' packages, even those that are only mentioned.
+func aptIfOffered(m Machine, name string) string {
+	pattern := "?exact-name(" + name + ")?not(?virtual)"
+	if architectures, _ := os.ReadFile(m.Platform.System("/var/lib/dpkg/arch")); len(strings.Fields(string(architectures))) > 1 {
+		pattern += "?architecture(" + strings.Fields(string(architectures))[0] + ")" // the machine's own is first
+	}
+	return pattern
 }
 
 const aptAsksNothing = "DEBIAN_FRONTEND=noninteractive"

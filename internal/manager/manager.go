@@ -35,7 +35,7 @@ type Manager struct {
 	// install returns the commands that install packages in one transaction.
 	install func(m Machine, packages []string) []gate.Command
 	// ifOffered spells a name so that an install passes over it where no source has it. A manager with companions has it.
-	ifOffered func(name string) string
+	ifOffered func(m Machine, name string) string
 	// rehearse returns a command that only prints the transaction, for a manager with no option that forbids removals.
 	rehearse func(m Machine, packages []string) gate.Command
 	// installed returns the version of a package that the manager's database lists.
@@ -110,11 +110,12 @@ func Named(name catalog.Manager) (Manager, bool) {
 
 // Commands returns the commands that install packages on a system that has just been made, whatever this machine is like.
 func (m Manager) Commands(packages []string) []gate.Command {
+	fresh := Machine{Platform: host.Platform{SystemRoot: os.DevNull}}
 	for _, name := range catalog.FactsOf(m.Name).CompanionsOf(packages) {
 		if bare, inSomeReleases := strings.CutSuffix(name, "?"); inSomeReleases {
-			name = m.ifOffered(bare)
+			name = m.ifOffered(fresh, bare)
 		}
 		packages = append(slices.Clip(packages), name)
 	}
-	return m.install(Machine{Platform: host.Platform{SystemRoot: os.DevNull}}, packages)
+	return m.install(fresh, packages)
 }

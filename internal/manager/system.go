@@ -69,7 +69,7 @@ func (s System) companions(ctx context.Context, packages []string) (names []stri
 	for _, name := range catalog.FactsOf(s.Name).CompanionsOf(packages) {
 		name = strings.TrimSuffix(name, "?")
 		if _, installed := s.Installed(ctx, name); !installed {
-			names = append(names, s.ifOffered(name))
+			names = append(names, s.ifOffered(s.machine, name))
 		}
 	}
 	return names

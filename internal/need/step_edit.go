@@ -12,6 +12,8 @@ type Role string
 
 // The roles.
 const (
+	// Create makes the folder that dependencies go into.
+	Create Role = "create"
 	// Install installs the project's dependencies. Prepare comes before it and Add after it, each for what a cure adds.
 	Prepare Role = "prepare"
 	Install Role = "install"

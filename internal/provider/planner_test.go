@@ -23,11 +23,11 @@ func write(t *testing.T, path, content string) {
 	}
 }
 
-// machine has nothing but the named programs, which do nothing.
+// machine has nothing but the named programs, which do nothing. Its sudo would work.
 func machine(t *testing.T, system host.OS, programs ...string) install.Setting {
 	root := t.TempDir()
 	for _, program := range programs {
-		write(t, filepath.Join(root, "bin", program), "#!/bin/sh\nexit 1\n")
+		write(t, filepath.Join(root, "bin", program), "#!/bin/sh\ntest "+program+" = sudo\n")
 	}
 	project := filepath.Join(root, "project")
 	if err := os.Mkdir(project, 0o755); err != nil {

@@ -62,8 +62,9 @@ func (p *planner) planOwn(ctx context.Context, s need.ServerNeed, own instance.S
 		job.Notes = append(job.Notes, fmt.Sprintf("The project names version %s, but the data is of version %s, which keeps it. To start anew: prereq uninstall %s --data", wanted, own.Line, s.Entry().ID))
 	}
 	text := fmt.Sprintf("start %s %s at localhost:%d", s.Name, own.Line, own.Port)
+	// The repository names the accounts, and the variables that a new address goes into.
+	job.NeedsTrust = !isAsBefore && s.Account.Origin.Key != "" || (own.Port != s.Port || !s.IsLocal()) && before.StandsFor != own.StandsFor
 	if !isAsBefore {
-		job.NeedsTrust = s.Account.Origin.Key != "" || len(s.Variables) > 0
 		for _, a := range accounts {
 			text += a.shownPrivately()
 		}

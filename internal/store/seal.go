@@ -79,9 +79,9 @@ var envLine = document.Regex(`\A#! ?/usr/bin/env (\w[\w.]*) *\n`)
 // programs returns those that were asked for, by name. Builds also call what their libraries bring, so a native entry adds
 // the programs that hide none of the user's. An interpreter that came as a dependency is not for projects.
 func (s Store) programs(e Entry, m Manifest) map[string]string {
-	folders := []string{"bin"}
+	folders := []string{"bin", "lib/dotnet"}
 	if s.OS == host.Windows {
-		folders = []string{"bin", "Library/bin", "Scripts", "."}
+		folders = []string{"bin", "Library/bin", "Scripts", "dotnet", "."}
 	}
 	programs := map[string]string{}
 	for _, folder := range folders {

@@ -126,7 +126,7 @@ func extrasInSetup(p *steps.Part) []string {
 	return names
 }
 
-// testRequirements returns the file that is named for tests, else the one for development that has pytest.
+// testRequirements returns the file that is named for tests, else the one for development that has pytest or that the guide installs.
 func testRequirements(p *steps.Part) string {
 	var forDevelopment string
 	for _, d := range []*project.Folder{p.Folder, p.Sub("requirements"), p.Sub("tests"), p.Sub("test")} {
@@ -137,7 +137,8 @@ func testRequirements(p *steps.Part) string {
 			case len(words) != 2 || !slices.Contains(words, "requirements"):
 			case slices.ContainsFunc(words, testNames.Has):
 				return file
-			case (slices.ContainsFunc(words, devNames.Has) || slices.Contains(words, "local")) && p.LockFile(file).Contains("pytest"):
+			case (slices.ContainsFunc(words, devNames.Has) || slices.Contains(words, "local")) &&
+				(p.LockFile(file).Contains("pytest") || p.GuideShows("pip install -r "+file)):
 				forDevelopment = cmp.Or(forDevelopment, file)
 			}
 		}

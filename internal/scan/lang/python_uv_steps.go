@@ -49,7 +49,7 @@ func installWithUV(p *steps.Part, manager string, why need.Evidence, tests pytho
 	if !ok {
 		return
 	}
-	create := uvStep(p, "", why, "venv", "--seed", "--allow-existing", "--python", "python3", "--python-preference", "system", venv)
+	create := uvStep(p, need.Create, why, "venv", "--seed", "--allow-existing", "--python", "python3", "--python-preference", "system", venv)
 	create.Installation = virtualEnvironment(python.Interpreter)
 	create.Configures, create.Outputs, create.Proofs = true, []string{venv}, []string{venv + "/pyvenv.cfg"}
 	fill.Outputs, fill.Fills = []string{venv}, []string{venvPackages, ".venv/Lib/site-packages/*"}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"prereq/internal/testbed"
+)
+
+// TestWithTheRealRegistries runs each of testdata/registries/*.sh on a bare Debian with no curl and no compiler.
+// A script runs as a user with no sudo, and one whose second line says so also as root.
+func TestWithTheRealRegistries(t *testing.T) {
+	t.Parallel()
+	micromamba := testbed.Require(t, "micromamba")
+	mirror := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/damaged/") {
+			_, _ = w.Write([]byte("not the release"))
+		} else {
+			http.ServeFile(w, r, micromamba)
+		}
+	}))
+	t.Cleanup(mirror.Close)
+	folder, _ := filepath.Abs("testdata/registries")
+	bundle := cmp.Or(os.Getenv("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt")
+	scripts, _ := filepath.Glob(folder + "/*.sh")
+	for _, name := range scripts {
+		t.Run(strings.TrimSuffix(filepath.Base(name), ".sh"), func(t *testing.T) {
+			t.Parallel()
+			script := fmt.Sprintf(`cp %q /etc/bundle.pem; cp -r %q /srv/tests; cat /srv/tests/{helpers.bash,%q} >/srv/script
+				export SSL_CERT_FILE=/etc/bundle.pem NODE_EXTRA_CA_CERTS=/etc/bundle.pem PREREQ_MICROMAMBA_MIRROR=%s
+				useradd -m plain; chown plain /srv; chmod -R a+rX /srv /etc/bundle.pem
+				setpriv --reuid plain --regid plain --init-groups env HOME=/home/plain bash -eu /srv/script
+				if grep -q '^# Also as root' /srv/script; then bash -eu /srv/script; fi`, bundle, folder, filepath.Base(name), mirror.URL)
+			testbed.Bare(t, testbed.Debian12, script, folder, bundle)
+		})
+	}
+}

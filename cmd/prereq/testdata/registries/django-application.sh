@@ -1,0 +1,40 @@
+# Django on PostgreSQL with no password, and on Redis with one. Ctrl-C ends the application, and a page that fails is no success.
+printf 'django>=5,<6\ndjango-environ\npsycopg[binary]\nredis\n' >requirements.txt
+printf '.env\n.venv\n' >.gitignore
+printf 'SECRET_KEY=change-me\nDATABASE_URL=postgres://shop@localhost:18721/shop\nCACHE_URL=redis://:hush@localhost:18731/0\n' >.env.example
+printf '# Shop\n\n    python manage.py runserver 0.0.0.0:18711\n' >README.md
+put manage.py <<'F'
+import os, django.core.management
+os.environ["DJANGO_SETTINGS_MODULE"] = "settings"
+django.core.management.execute_from_command_line()
+F
+put settings.py <<'F'
+import environ
+env = environ.Env()
+env.read_env(".env")
+SECRET_KEY, DEBUG, ROOT_URLCONF = env("SECRET_KEY"), True, "urls"
+INSTALLED_APPS = ["django.contrib.auth", "django.contrib.contenttypes"]
+DATABASES, CACHES = {"default": env.db("DATABASE_URL")}, {"default": env.cache("CACHE_URL")}
+F
+put urls.py <<'F'
+from django import http, urls
+from django.contrib.auth.models import User
+from django.core.cache import cache
+urlpatterns = [urls.path("", lambda _: http.HttpResponse(f"users:{User.objects.count()} {cache.get_or_set('a', 'cached')}"))]
+F
+up
+get "$(url)" | grep -q 'users:0 cached'
+fails says 'other machines'
+test "$(prereq run -- psql -At -U shop -c 'select rolsuper from pg_roles where rolname = user')" = f
+
+set -m; prereq up --yes --trust >$said 2>&1 & set +m
+for _ in $(seq 600); do says 'Ctrl-C ends it' && break; sleep .1; done
+get "$(url)" | grep -q users:0
+kill -INT $!; wait $! || test $? = 130
+fails get http://localhost:18711/ 2>/dev/null
+
+sed -i 's/User.objects.count()/1 \/ 0/' urls.py
+fails up
+says '✗ answers: .* gives 500'
+fails get http://localhost:18711/ 2>/dev/null
+prereq stop >$said

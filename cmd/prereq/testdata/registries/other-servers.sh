@@ -1,0 +1,10 @@
+# MySQL and MongoDB.
+printf 'DB_CONNECTION=mysql\nDB_HOST=127.0.0.1\nDB_PORT=18740\nDB_USERNAME=root\nDB_PASSWORD=\nDB_DATABASE=shop\nMONGODB_URI=mongodb://localhost:18750/shop\n' >.env.example
+echo '{"name": "shop"}' >package.json
+prereq start mysql mongodb --yes --trust >$said 2>&1
+sql() { prereq run -- mysql -N -h 127.0.0.1 -u root shop -e "$1"; }
+sql 'create table items (n int); insert into items values (7)'
+prereq stop >$said; says 'MySQL: stopped'; says 'MongoDB: stopped'
+prereq start mysql --yes >$said 2>&1
+test "$(sql 'select n from items')" = 7
+prereq stop >$said

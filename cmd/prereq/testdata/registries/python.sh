@@ -1,0 +1,27 @@
+# Two projects get two Pythons, and uninstall takes back only what no other uses.
+project() {
+  echo "$1" >.python-version; echo six >requirements.txt
+  printf 'import sys, six, yaml\ndef test_line(): assert sys.version.startswith("%s.")\n' "$1" | put tests/test_line.py
+}
+project 3.9
+PREREQ_MICROMAMBA_MIRROR=$PREREQ_MICROMAMBA_MIRROR/damaged fails setup
+says checksum
+setup --test
+says 'install also: (PyYAML|pyyaml)'
+says '✓ tests pass'
+old=$PWD
+
+fresh; project 3.13; setup --test
+uv=$(echo ~/.local/share/prereq/tools/uv-*)
+prereq uninstall --yes >$said 2>&1
+says 'uv stays'
+test -z "$(ls -d ~/.local/share/prereq/tools/python-3.13* 2>/dev/null || true)"
+
+# What a step writes into a shared install is put right.
+cd $old
+damaged=$(echo ~/.local/share/prereq/tools/python-3.9*/prefix/lib/python3.9/this.py)
+printf '[steps]\nbuild = ["chmod u+w %s && echo damage >%s"]\n' $damaged $damaged >prereq.toml
+setup
+fails grep -q damage $damaged
+prereq uninstall --yes >$said 2>&1
+test ! -e $uv
