@@ -43,7 +43,7 @@ try offline dev gperf MANAGER --yes`, "MANAGER", "--manager "+manager.name), man
 			unasked := runs.expect("unasked", install.Cancelled)
 			wantAttempted(t, unasked)
 			wantText(t, string(unasked.Reason)+unasked.NextAction.String(), "cannot_ask", "install tree --manager "+manager.name, "--yes --plan "+runs.get("unasked").Plan.Digest)
-			wantText(t, runs.expect("password", install.PermissionDenied).Output, "a password is required")
+			wantText(t, runs.expect("password", install.PermissionDenied).NextAction.String(), "administrator")
 			accepted := runs.expect("accepted", install.InstalledSystem)
 			wantAttempted(t, accepted, manager.commands...)
 			if accepted.Version != "2.1.0" || string(accepted.Manager) != manager.name || accepted.Scope != install.System {

@@ -24,7 +24,7 @@ func converse(t *testing.T, before, user, command, after string, dialogue ...str
 	testbed.Require(t, "script")
 	testbed.Require(t, "mise")
 	cmd := testbed.BoxCommand(t, installPrelude+"{\n"+before+"\n} </dev/null\n"+
-		"HOME=/home/"+user+" setpriv --reuid "+user+" --regid "+user+" --clear-groups script -qec 'exec "+command+"' /dev/null && code=0 || code=$?\n"+
+		"HOME=/home/"+user+" setpriv --reuid "+user+" --regid "+user+" --init-groups script -qec 'exec "+command+"' /dev/null && code=0 || code=$?\n"+
 		"echo \"exit code $code.\"\n"+after)
 	keyboard, _ := cmd.StdinPipe()
 	screen, _ := cmd.StdoutPipe()
@@ -82,7 +82,7 @@ func TestSystemPackageQuestion(t *testing.T) {
 		question  = "Install tree (system, with apt)? [y/N] "
 	)
 	t.Run("yes, and sudo asks for its password", func(t *testing.T) {
-		screen := converse(t, offerTree, "pw", "prereq install tree", "tree",
+		screen := converse(t, offerTree+"; usermod -aG sudo pw", "pw", "prereq install tree", "tree",
 			"sudo apt-get update", "", question, "y"+enter, "password for pw: ", "secret"+enter)
 		wantText(t, screen, "installed with apt", "exit code 0.")
 	})

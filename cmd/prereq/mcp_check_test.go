@@ -105,7 +105,7 @@ func TestMCPInspectorAcceptsTheTools(t *testing.T) {
 	}
 	want := map[string]bool{
 		"check_prerequisites": true, "explain_failure": true,
-		"install_dependency": false, "install_missing": false, "run_commands": false, "develop_run": false, "setup_project": false,
+		"install_dependency": false, "install_missing": false, "run_commands": false, "develop_run": false, "setup_project": false, "stop_project": false,
 	}
 	if !reflect.DeepEqual(readOnly, want) {
 		t.Errorf("the tools, and whether each only reads: %v", readOnly)

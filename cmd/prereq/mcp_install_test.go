@@ -148,7 +148,7 @@ func TestMCPInstallNeverWaitsForAPassword(t *testing.T) {
 	t.Parallel()
 	human := &mcpHuman{answers: []*mcp.ElicitResult{mcpAccept("system")}}
 	c := mcpInBox(t, mcpApt, "pw", "", mcpNewest, human.options())
-	c.gives(c.call("install_dependency", mcpBison), `"status":"permission_denied"`)
+	c.gives(c.call("install_dependency", `{"requested_name": "pkg:bison"}`), `"status":"permission_denied"`)
 }
 
 func TestMCPFromABareMachineToARunInThreeCalls(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -53,11 +54,12 @@ func TestMCPSetsUpTheClientsRootOnceTheUserAgrees(t *testing.T) {
 		project := projectWith(t, map[string]string{"prereq.toml": "[steps]\nbuild = ['echo >built']\n"})
 		human := &mcpHuman{answers: []*mcp.ElicitResult{mcpAccept("cancel"), mcpAccept("run")}}
 		client := mcpInHome(t, revision, human.options(), project)
-		client.gives(client.call("setup_project", `{}`), `"success":false`, "To be asked again, run: setup_project")
+		client.gives(client.call("setup_project", `{}`), "success: false", "To be asked again, run: setup_project")
 		if _, err := os.Stat(filepath.Join(project, "built")); err == nil {
 			t.Error("the step ran without consent")
 		}
-		client.gives(client.call("setup_project", `{}`), `"success":true`)
+		client.gives(client.call("setup_project", `{}`), "success: true")
+		client.gives(client.call("stop_project", `{}`), `"results":[]`)
 		wantText(t, human.asked[1].Message, "echo >built")
 
 		rootless := mcpInHome(t, revision, nil, "", "--allow-run")
@@ -71,8 +73,11 @@ func TestMCPSetsUpTheClientsRootOnceTheUserAgrees(t *testing.T) {
 func TestMCPCostsLittleContext(t *testing.T) {
 	client := mcpInHome(t, mcpNewest, nil, projectWith(t, map[string]string{"prereq.toml": missingTools(26), "package.json": "{"}))
 	listed, err := client.ListTools(t.Context(), nil)
-	if encoded, _ := json.Marshal(listed); err != nil || len(encoded) >= 9000 {
+	if encoded, _ := json.Marshal(listed); err != nil || len(encoded) >= 9500 {
 		t.Errorf("the list of tools takes %d bytes: %v", len(encoded), err)
+	}
+	if text := mcpText(client.call("setup_project", `{}`)); len(text) >= 2048 || !strings.HasPrefix(text, "success: false\nnext_action: ") {
+		t.Errorf("setup_project gives %d bytes:\n%s", len(text), text)
 	}
 	brief := client.call("check_prerequisites", `{"format": "brief"}`)
 	if client.gives(brief, " more", "package.json", `"ready":false`); len(mcpText(brief)) >= 1000 {

@@ -83,7 +83,11 @@ func TestEachStateOfEachRealServer(t *testing.T) {
 			}
 		}
 	}
-	for _, want := range []string{"✓ PostgreSQL  running  localhost:5432", "| MongoDB | required | localhost:27017 | ✅ |", "from REDIS_URL at .env.example:3", "✓ running\n", "left alone: 6"} {
+	for _, want := range []string{
+		"✓ PostgreSQL  running  localhost:5432", "| MongoDB | required | localhost:27017 | ✅ |", "from REDIS_URL at .env.example:3", "✓ running\n",
+		// That PostgreSQL lacks the role.
+		"left alone: 5", "start PostgreSQL 17 at localhost:5433",
+	} {
 		if !strings.Contains(output, want) {
 			t.Errorf("the output lacks %q", want)
 		}

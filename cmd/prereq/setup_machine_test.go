@@ -38,9 +38,10 @@ cd /usr/local/bin
 printf '#!/bin/sh\necho v18.20.4\n' >node
 cat >npm <<'END'
 #!/bin/sh
-[ "$*" = "install -g pnpm@9.1.0" ] || { echo 9.2.0; exit; }
-printf '#!/bin/sh\necho 9.1.0\n' >/usr/local/bin/pnpm
-chmod +x /usr/local/bin/pnpm
+[ "$1 $8" = "install pnpm@9.1.0" ] || { echo 9.2.0; exit; }
+mkdir -p "$5/bin"
+printf '#!/bin/sh\necho 9.1.0\n' >"$5/bin/pnpm"
+chmod +x "$5/bin/pnpm"
 END
 chmod +x node npm
 cd /srv/project
@@ -48,7 +49,7 @@ echo '{"packageManager": "pnpm@9.1.0", "dependencies": {"left-pad": "1"}}' >pack
 digest() { prereq setup --dry-run --json | sed -n 's/.*"digest": "\(.*\)",/\1/p'; }
 echo "@@ first-answer 0 $(prereq setup --yes --plan "$(digest)" --json | tr -d '\n')"
 echo "@@ second-answer 0 $(prereq setup --yes --plan "$(digest)" --json | tr -d '\n')"
-rm -r /usr/local/bin/pnpm ~/.local/state
+rm -r ~/.local/share/prereq ~/.local/state
 echo "@@ yes 0 $(prereq setup --yes --trust --json | tr -d '\n')"
 `
 

@@ -39,6 +39,7 @@ project asked-once <<'END'
 set -e
 program=onge
 echo soaked | sp$program soaked
+echo 'int main(void) { return 0; }' | cc -xc - -o made
 END
 digest() { prereq setup --dry-run --json | sed -n 's/.*"digest": "\(.*\)",/\1/p'; }
 record first-answer prereq setup --yes --plan "$(digest)" --json

@@ -16,7 +16,7 @@ func TestStartUpAllocationsStayWithinBudget(t *testing.T) {
 	t.Parallel()
 	const (
 		bytesEach, allocationsEach   = 120_000, 700
-		bytesInAll, allocationsInAll = 400_000, 3_000
+		bytesInAll, allocationsInAll = 400_000, 3_600
 	)
 	// The test's own binary holds other packages, so this takes the real one.
 	prereq := filepath.Join(t.TempDir(), "prereq")

@@ -127,10 +127,10 @@ func (c *clone) run(ctx context.Context, step need.Step) host.Exit {
 	return exit
 }
 
-// runFrom runs the steps that are not done, and returns the index of the one that fails, or -1.
-func (c *clone) runFrom(steps []need.Step, first int) int {
+// runAll runs the steps that are not done, and returns the index of the one that fails, or -1.
+func (c *clone) runAll(steps []need.Step) int {
 	c.t.Helper()
-	for i := first; i < len(steps); i++ {
+	for i := range steps {
 		if steps[i].Kind.RunBySetup(true) && steps[i].State != need.StepDone && !c.run(c.t.Context(), steps[i]).OK() {
 			return i
 		}
@@ -140,7 +140,7 @@ func (c *clone) runFrom(steps []need.Step, first int) int {
 
 func (c *clone) setup() {
 	c.t.Helper()
-	if steps := c.steps(); len(steps) == 0 || c.runFrom(steps, 0) >= 0 {
+	if steps := c.steps(); len(steps) == 0 || c.runAll(steps) >= 0 {
 		c.t.Fatalf("setup failed, with %d steps:\n%s", len(steps), &c.log)
 	}
 }

@@ -101,7 +101,7 @@ func setUpSample(t *testing.T, s sample) {
 
 func failAndCure(c *clone, s sample) {
 	steps := c.steps()
-	failed := c.runFrom(steps, 0)
+	failed := c.runAll(steps)
 	if failed < 0 || !strings.Contains(c.log.String(), strings.TrimSpace(s.fields["broken"])) {
 		c.t.Fatalf("it did not fail as expected:\n%s", &c.log)
 	}
@@ -109,7 +109,7 @@ func failAndCure(c *clone, s sample) {
 		c.t.Error("a failed step looks done")
 	}
 	c.sh(s.fields["cure"])
-	if c.runFrom(c.steps(), 0) >= 0 {
+	if c.runAll(c.steps()) >= 0 {
 		c.t.Fatalf("the cure was not seen:\n%s", &c.log)
 	}
 }

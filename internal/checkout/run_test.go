@@ -25,7 +25,7 @@ func TestChangedFilesStayAndTheUsersEditsAreKept(t *testing.T) {
 	c.sh("echo mine | tee -a notes.txt staged.txt untouched.txt; git add staged.txt")
 	checkout := c.open()
 	end, err := checkout.Begin(t.Context())
-	if err != nil || c.runFrom(c.steps(), 0) != 0 {
+	if err != nil || c.runAll(c.steps()) != 0 {
 		t.Fatal("the step did not fail", err)
 	}
 	end()
@@ -130,11 +130,11 @@ func TestTheUsersConfigurationStays(t *testing.T) {
 		"-- Makefile --\ninclude config.mk\nall:\n\t$(CC) main.c\n\ttest -e ../cured\n")
 	c.require("make", "cc")
 	steps := c.steps()
-	c.runFrom(steps, 0)
+	c.runAll(steps)
 	c.wantPending("after make has failed", "./configure", "make")
 	c.sh("./configure --mine")
 	c.wantPending("after configuring by hand", "make")
-	if failed := c.runFrom(c.steps(), 0); failed != 1 || c.read("config.mk") != "OPTION = --mine\n" {
+	if failed := c.runAll(c.steps()); failed != 1 || c.read("config.mk") != "OPTION = --mine\n" {
 		t.Errorf("step %d failed, with %q", failed, c.read("config.mk"))
 	}
 }
@@ -148,7 +148,7 @@ func TestTheUsersBuildFolderStays(t *testing.T) {
 	if steps[0].Command != "cmake -S . -B build-prereq-2" || steps[1].Command != "cmake --build build-prereq-2" || steps[1].State != need.StepUnknown {
 		t.Errorf("%+v", steps)
 	}
-	if c.runFrom(steps, 0); c.read("build/CMakeCache.txt") != "mine" {
+	if c.runAll(steps); c.read("build/CMakeCache.txt") != "mine" {
 		t.Error("the user's cache is gone")
 	}
 }
@@ -183,7 +183,7 @@ func TestASampleIsCopiedOnce(t *testing.T) {
 func TestASampleThatLeadsOutOfTheProjectIsNotCopied(t *testing.T) {
 	c := newClone(t, "-- package.json --\n{\"main\": \"a.js\"}\n-- ../elsewhere --\nA=1\n")
 	c.sh("ln -s ../elsewhere .env.example")
-	if c.runFrom(c.steps(), 0) != 0 || c.read(".env") != "" {
+	if c.runAll(c.steps()) != 0 || c.read(".env") != "" {
 		t.Errorf(".env holds %q", c.read(".env"))
 	}
 }

@@ -113,7 +113,7 @@ func (l *Loop) Run(ctx context.Context, work Work) (*Failure, error) {
 		}
 		// What has let more of the tests load is kept.
 		l.onTrial = nil
-		return failure, nil
+		return failure, nil //nolint:nilerr // cancellation is an outcome
 	}
 }
 

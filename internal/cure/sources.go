@@ -3,7 +3,7 @@ package cure
 // Sources returns where cures come from, in the order in which they are tried: those that the log names, then those that it only suggests.
 func Sources() []Source {
 	return []Source{
-		nextProvider, certificates, pythonImports, pythonTests, pythonInstall, toolchains, unlockedCargo,
+		nextProvider, systemServers, certificates, pythonImports, pythonTests, pythonInstall, toolchains, unlockedCargo,
 		fromRules, missing, servers, searchPaths, compilerFlags, fileList,
 		otherVersions, withoutDocumentation, hinted, reconfigure, pythonOfItsDay, npmOfItsDay, otherTests, fallbacks,
 	}

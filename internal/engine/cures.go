@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -144,6 +145,9 @@ func (c *curer) plan(ctx context.Context, proposed cure.Cure) (Proposal, error) 
 	case proposed.FileList:
 		return c.planFileList(ctx, request)
 	case len(proposed.Servers) > 0:
+		if len(proposed.Avoid) > 0 {
+			request.Scope = cmp.Or(request.Scope, install.System)
+		}
 		return c.PlanStart(ctx, request.starting(proposed.Servers...))
 	case len(proposed.Needs) == 0:
 		return Proposal{Plan: install.PlanJobs(c.project.Root, nil, nil), request: request, setting: c.setting(request, c.project)}, nil

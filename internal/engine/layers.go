@@ -182,7 +182,7 @@ func (s *session) installedDirs(report need.Report) (dirs []string) {
 func (s *session) declaredLayers(report need.Report) (stack env.Stack) {
 	for _, variable := range report.Variables {
 		layer := env.Declared(variable.Name, variable.Value, s.project.Root)
-		layer.Why, layer.Public = variable.Place.String(), s.checkout.IsCommitted(declared.ConfigName)
+		layer.Why, layer.Public = variable.String(), s.checkout.IsCommitted(declared.ConfigName)
 		stack = append(stack, layer)
 	}
 	return stack

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,10 +63,8 @@ func TestWhatCheckCallsPresentRuns(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, tool := range tools {
-			for _, f := range checked.Needs {
-				if f.ID != tool.id || f.State != need.Present {
-					continue
-				}
+			if i := slices.IndexFunc(checked.Needs, func(f need.Finding) bool { return f.ID == tool.id && f.State == need.Present }); i >= 0 {
+				f := checked.Needs[i]
 				plan, _ := e.PlanRun(RunRequest{Dir: root, Steps: []devshell.Step{{Command: tool.command}}})
 				result, err := e.Run(t.Context(), plan, RunWatcher{})
 				if ran++; err != nil || !strings.Contains(result.Last().Stdout, f.Version) {

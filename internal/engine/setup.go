@@ -192,7 +192,7 @@ func (s *setup) runSteps(ctx context.Context) (*cure.Failure, error) {
 		failed := &s.steps[s.next]
 		failed.Output, failed.Findings = cure.Excerpt(failure.Log), failure.Explained.Findings
 		if !s.mayFail(failed.Step) || ctx.Err() != nil {
-			return failure, nil
+			return failure, nil //nolint:nilerr // cancellation is an outcome
 		}
 		if s.givenUp[identity(failed.Step)] = true; failed.Optional {
 			s.report.Notes = append(s.report.Notes, "`"+failed.FromRoot()+"` failed. The rest does without it.")

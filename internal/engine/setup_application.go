@@ -49,7 +49,7 @@ func (s *setup) launch(ctx context.Context, shell devshell.Shell, outcome *StepO
 		outcome.proof = proof.Proof{Kind: need.Answers, Dir: outcome.Dir, Holds: result.URL != "", Detail: result.Detail}
 	}
 	if result.URL == "" && !result.Silent {
-		_, err = io.WriteString(log, "\n"+need.Unproven+result.Detail+"\n")
+		_, err = io.WriteString(log, "\nprereq: "+result.Detail+"\n")
 		return host.Exit{Code: 1, Cancelled: ctx.Err() != nil}, err
 	}
 	s.report.URL, s.report.Logs = cmp.Or(s.report.URL, result.URL), append(s.report.Logs, request.Process.Log())

@@ -58,8 +58,8 @@ func (s *setup) refresh(ctx context.Context) {
 	steps := report.AllSteps
 	for i, step := range steps {
 		if step.Runtime != "" && step.State == need.StepDone {
-			versions := s.layers(ctx, s.request.CheckRequest, report, step.Dir).versions()
-			if s.checkout.WasForOtherRuntime(step, releaseLine(step.Runtime, versions[step.Runtime])) {
+			l := s.layers(ctx, s.request.CheckRequest, report, step.Dir)
+			if _, unfit := l.Choice.Unfit[step.Runtime]; unfit || s.checkout.WasForOtherRuntime(step, releaseLine(step.Runtime, l.versions()[step.Runtime])) {
 				steps[i].State = need.StepTodo
 			}
 		}

@@ -1,6 +1,7 @@
 package env
 
 import (
+	"maps"
 	"path/filepath"
 	"strings"
 )
@@ -32,9 +33,7 @@ func Declared(name, value, root string) Layer {
 func (s Stack) Declaration(root string) map[string]string {
 	entries := map[string]string{}
 	for _, layer := range s {
-		for name, value := range layer.Set {
-			entries[name] = value
-		}
+		maps.Copy(entries, layer.Set)
 		for name, words := range layer.Append {
 			if entries[name] == "" {
 				entries[name] = "$" + name

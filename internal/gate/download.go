@@ -12,6 +12,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"os"
 	"path"
 	"strings"
 	"time"
@@ -39,6 +40,9 @@ type Download struct {
 }
 
 func (d Download) apply(ctx context.Context, platform host.Platform, progress func(line string)) error {
+	if content, err := os.ReadFile(d.Path); err == nil && Hash(content) == d.SHA256 {
+		return nil // an earlier item has brought it
+	}
 	client, err := clientFor(platform)
 	if err != nil {
 		return err

@@ -114,11 +114,13 @@ const (
 
 // String says what the edit changes.
 func (e Edit) String() string {
-	text := map[Role]string{Prepare: "install first", Install: "the install", Add: "install also", Configure: "configuring", Compile: "the build",
+	text := map[Role]string{Create: "the environment", Prepare: "install first", Install: "the install", Add: "install also", Configure: "configuring", Compile: "the build",
 		Collect: "loading the tests", Tests: "the tests"}[e.Role] + ":"
+	var removed strings.Builder
 	for _, words := range e.Remove {
-		text += " without " + plain.Command(words...) + ";"
+		removed.WriteString(" without " + plain.Command(words...) + ";")
 	}
+	text += removed.String()
 	if len(e.Add) > 0 {
 		text += " " + plain.Command(e.Add...)
 	}

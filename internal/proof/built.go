@@ -46,7 +46,7 @@ func built(step need.Step, log, root string, tracked func(string) bool) (holds b
 			case entry.Type().IsRegular() && !tracked(name) && isArtifact(files, name, step.Makes):
 				found = append(found, name)
 			}
-			return nil
+			return nil //nolint:nilerr // a folder that cannot be read proves nothing
 		})
 	}
 	// A build may put its products beside its folder.

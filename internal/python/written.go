@@ -33,8 +33,8 @@ func Written(name, text string) (all []Requirement) {
 			all = append(all, r)
 		}
 	}
-	switch extension := path.Ext(name); {
-	case extension == ".py":
+	switch path.Ext(name) {
+	case ".py":
 		for _, start := range listInCode().FindAllStringIndex(text, document.MostMatches) {
 			for _, match := range quoted().FindAllStringSubmatch(bracketed(text[start[1]:]), -1) {
 				if match[2] == "" {
@@ -42,10 +42,10 @@ func Written(name, text string) (all []Requirement) {
 				}
 			}
 		}
-	case extension == ".toml" || extension == "":
+	case ".toml", "":
 		parsed, _ := document.ParseTOML(document.Text{Body: text})
 		inTables(parsed, false, add)
-	case extension == ".cfg" || extension == ".ini":
+	case ".cfg", ".ini":
 		for section, values := range document.ParseINI(text) {
 			for key, value := range values {
 				if section == "options.extras_require" || strings.Contains(key, "_require") || key == "deps" {
@@ -53,7 +53,7 @@ func Written(name, text string) (all []Requirement) {
 				}
 			}
 		}
-	case extension == ".yml" || extension == ".yaml":
+	case ".yml", ".yaml":
 		inWorkflowOrCondaFile(text, add)
 	default:
 		return Lines(text)

@@ -64,10 +64,8 @@ func (p *planner) planOwn(ctx context.Context, s need.ServerNeed, own instance.S
 	text := fmt.Sprintf("start %s %s at localhost:%d", s.Name, own.Line, own.Port)
 	// The repository names the accounts, and the variables that a new address goes into.
 	job.NeedsTrust = !isAsBefore && s.Account.Origin.Key != "" || (own.Port != s.Port || !s.IsLocal()) && before.StandsFor != own.StandsFor
-	if !isAsBefore {
-		for _, a := range accounts {
-			text += a.shownPrivately()
-		}
+	if !isAsBefore && s.Entry().Relational {
+		text += ", with " + summaries(accounts)
 	}
 	job.Steps = append(job.Steps, &gate.Step{Task: &gate.Task{Text: text, Run: func(ctx context.Context, _ func(string)) error {
 		return startOwn(ctx, own, accounts)
@@ -76,6 +74,8 @@ func (p *planner) planOwn(ctx context.Context, s need.ServerNeed, own instance.S
 	job.Finish = func(ctx context.Context, result install.Result, outcome gate.Outcome) install.Result {
 		if outcome.Failed == nil && server.RefusesLogin(ctx, s) {
 			result.Status, result.NextAction = install.VerificationFailed, advice.New("It runs, and refuses the login of %s.", s.Account.Origin)
+		} else if result.Status == install.Unreachable {
+			result.NextAction = advice.New("%s. Or, for the system's own server: %s", result.NextAction, again.Without(advice.Scope).Set(advice.Scope, string(install.System)))
 		}
 		return result
 	}

@@ -67,11 +67,12 @@ func digestOf(accounts []account, extensions []string) string {
 	return gate.Digest(parts)
 }
 
-func (a account) shownPrivately() string {
-	if !a.server.Entry().Relational {
-		return ""
+func summaries(accounts []account) string {
+	var all []string
+	for _, a := range accounts {
+		all = append(all, a.summary())
 	}
-	return ", with " + a.summary()
+	return strings.Join(all, "; ")
 }
 
 // postgreSQLAccess lets in without a password only the roles that have none.

@@ -42,7 +42,7 @@ func (p *Part) DocumentedBuilds() (fallbacks []*need.Fallback) {
 		for len(run) > 0 && len(fallbacks) < most {
 			var step need.Step
 			if step, run = p.firstBuild(run); step.Argv != nil && step.Command != "make" {
-				fallbacks = append(fallbacks, &need.Fallback{Steps: []need.Step{step}, Why: step.Evidence[0].Place.String() + " builds it this way"})
+				fallbacks = append(fallbacks, &need.Fallback{Steps: []need.Step{step}, Why: step.Evidence[0].String() + " builds it this way"})
 			}
 		}
 	}

@@ -42,6 +42,7 @@ var (
 	idleTargets = project.Words(`help usage info list clean install uninstall`)
 )
 
+// PlanMake adds the build and the tests of a Makefile.
 func PlanMake(p *Part, why need.Evidence) {
 	file, build := p.Makefile(), []string{"make"}
 	if idleTargets.Has(firstTarget(file)) {

@@ -95,6 +95,7 @@ func (p *Part) Step(kind need.StepKind, why need.Evidence, argv ...string) need.
 	return need.NewStep(kind, p.Path, why, argv...)
 }
 
+// Add adds steps as they are.
 func (p *Part) Add(steps ...need.Step) { *p.steps = append(*p.steps, steps...) }
 
 // Run adds a step that is no more than its command.

@@ -34,7 +34,7 @@ const env = Object.fromEntries(require("fs").readFileSync(".env", "utf8").trim()
 })();
 END
 
-echo "== from the clone to passing tests"
+echo "== from the clone to passing tests, with the system's packages since conda-forge cannot be reached"
 exits 0 prereq setup --yes --trust --test --json
 [ "$(grep -c '"status": "started"' /tmp/out)" = 3 ]
 has '"success": true'
@@ -78,12 +78,12 @@ useradd -m dev
 echo 'dev ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/dev
 as_dev() { runuser -u dev -- env PATH=/usr/local/bin:/usr/bin "$@"; }
 echo "DATABASE_URL=mysql://$encoded:s3cret$encoded@127.0.0.1/$encoded" >.env
-exits 0 as_dev prereq start mysql memcached --yes --trust
+exits 0 as_dev prereq start mysql memcached --yes --trust --scope system
 MYSQL_PWD=s3cret$odd mariadb -h 127.0.0.1 -u "$odd" -D "$odd" -e 'CREATE TABLE kept (n int)'
 exits 0 as_dev prereq start mysql memcached --yes --trust --json
 lacks '"status": "started"'
 echo 'DATABASE_URL=mysql://root:s3cret@127.0.0.1/shop' >.env
-exits 1 as_dev prereq start mysql --yes --trust
+exits 1 as_dev prereq start mysql --yes --trust --scope system
 has 'was there already'
 
 echo "== with no settings, a role for this user"

@@ -1,8 +1,8 @@
 # Django on PostgreSQL with no password, and on Redis with one. Ctrl-C ends the application, and a page that fails is no success.
 printf 'django>=5,<6\ndjango-environ\npsycopg[binary]\nredis\n' >requirements.txt
 printf '.env\n.venv\n' >.gitignore
-printf 'SECRET_KEY=change-me\nDATABASE_URL=postgres://shop@localhost:18721/shop\nCACHE_URL=redis://:hush@localhost:18731/0\n' >.env.example
-printf '# Shop\n\n    python manage.py runserver 0.0.0.0:18711\n' >README.md
+printf 'SECRET_KEY=change-me\nDATABASE_URL=postgres://shop@localhost:18821/shop\nCACHE_URL=redis://:hush@localhost:18831/0\n' >.env.example
+printf '# Shop\n\n    python manage.py runserver 0.0.0.0:18811\n' >README.md
 put manage.py <<'F'
 import os, django.core.management
 os.environ["DJANGO_SETTINGS_MODULE"] = "settings"
@@ -31,10 +31,10 @@ set -m; prereq up --yes --trust >$said 2>&1 & set +m
 for _ in $(seq 600); do says 'Ctrl-C ends it' && break; sleep .1; done
 get "$(url)" | grep -q users:0
 kill -INT $!; wait $! || test $? = 130
-fails get http://localhost:18711/ 2>/dev/null
+fails get http://localhost:18811/ 2>/dev/null
 
 sed -i 's/User.objects.count()/1 \/ 0/' urls.py
 fails up
 says '✗ answers: .* gives 500'
-fails get http://localhost:18711/ 2>/dev/null
+fails get http://localhost:18811/ 2>/dev/null
 prereq stop >$said

@@ -7,6 +7,6 @@ put pom.xml <<'F'
 </project>
 F
 echo 'public class Shop { public static void main(String[] a) { System.out.println(Runtime.version().feature()); } }' | put src/main/java/Shop.java
-setup
+echo 21 >.java-version; setup
 says '✓ built'
 test "$(prereq run -- java -cp target/classes Shop 2>/dev/null)" = 21
