@@ -2,9 +2,9 @@
 
 // Command bench measures prereq beside its peers, in one run, against the project's targets.
 //
-//	go run ./bench [check] [scan] [index] [hook] [everyday]
+//	go run ./bench [check] [scan] [index] [hook] [everyday] [private]
 //
-// It needs npm, find, strace and apt-file, and the eleven tools that it checks.
+// It needs npm, find, strace, mise, micromamba and apt-file, and the eleven tools that it checks.
 package main
 
 import (
@@ -31,7 +31,10 @@ func main() {
 	for _, part := range []struct {
 		name string
 		run  func(prereq, scratch string)
-	}{{"check", checkBesideEnvinfo}, {"scan", scanBesideFind}, {"index", indexBesideAptFile}, {"hook", hookBesideVersion}, {"everyday", checkBesideScan}} {
+	}{
+		{"check", checkBesideEnvinfo}, {"scan", scanBesideFind}, {"index", indexBesideAptFile}, {"hook", hookBesideVersion}, {"everyday", checkBesideScan},
+		{"private", privateInstalls},
+	} {
 		if len(os.Args) == 1 || slices.Contains(os.Args[1:], part.name) {
 			part.run(prereq, scratch)
 		}

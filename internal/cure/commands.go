@@ -2,7 +2,9 @@ package cure
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"prereq/internal/document"
 	"prereq/internal/need"
@@ -42,4 +44,15 @@ func fallbacks(l *Loop, failure Failure) (cures []Cure) {
 		}
 	}
 	return cures
+}
+
+// defaultConfiguration is for a kernel-style Makefile, which wants a .config.
+func defaultConfiguration(l *Loop, failure Failure) []Cure {
+	sample, copied := path.Join(failure.Step.Dir, "defconfig"), path.Join(failure.Step.Dir, ".config")
+	if failure.Step.Kind != need.Build || !strings.Contains(failure.Log, ".config") || l.text(sample) == "" || l.text(copied) != "" {
+		return nil
+	}
+	c := copyCure(sample, copied)
+	c.Why = "the build wants a configuration, and the project has a default one"
+	return []Cure{c}
 }

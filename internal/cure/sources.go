@@ -4,7 +4,7 @@ package cure
 func Sources() []Source {
 	return []Source{
 		nextProvider, systemServers, certificates, pythonImports, pythonTests, pythonInstall, toolchains, unlockedCargo,
-		fromRules, missing, servers, searchPaths, compilerFlags, fileList,
+		fromRules, missing, servers, searchPaths, defaultConfiguration, compilerFlags, fileList,
 		otherVersions, withoutDocumentation, hinted, reconfigure, pythonOfItsDay, npmOfItsDay, otherTests, fallbacks,
 	}
 }

@@ -44,6 +44,9 @@ func (s *setup) isDue(o StepOutcome) bool {
 	blocked := slices.ContainsFunc(s.steps, func(other StepOutcome) bool {
 		return (other.Optional || other.Wanted) && other.Dir == o.Dir && other.Kind == o.Kind && s.givenUp[identity(other.Step)]
 	})
+	if o.Status == Failed {
+		o.State = need.StepTodo // whatever an attempt by hand has left
+	}
 	return s.redone[o.FromRoot()] || o.IsDue(s.proposal.request.Test) && !hasPassed && o.Argv != nil && !s.givenUp[identity(o.Step)] && !blocked
 }
 

@@ -40,6 +40,9 @@ var (
 	defaultGoal = document.Regex(`^\.DEFAULT_GOAL[ \t]*[:?]?=[ \t]*(\S+)`)
 	// idleTargets build nothing, or change the machine.
 	idleTargets = project.Words(`help usage info list clean install uninstall`)
+	// changingTargets are never run, not even to see what they do.
+	changingTargets = project.Words(`clean install uninstall`)
+	plainTarget     = document.Regex(`\A\w[\w./-]*\z`)
 )
 
 // PlanMake adds the build and the tests of a Makefile.
@@ -48,6 +51,15 @@ func PlanMake(p *Part, why need.Evidence) {
 	if idleTargets.Has(firstTarget(file)) {
 		if target, at := MakeTarget(file, "all", "build", "release"); target != "" {
 			build, why = append(build, target), at
+		} else if changingTargets.Has(firstTarget(file)) {
+			rules := file.FindAll(makeRule)
+			i := slices.IndexFunc(rules, func(rule document.Match) bool {
+				return plainTarget().MatchString(rule.Value()) && !idleTargets.Has(rule.Value())
+			})
+			if i < 0 {
+				return
+			}
+			build = append(build, rules[i].Value())
 		}
 	}
 	p.Run(need.Build, why, build...)

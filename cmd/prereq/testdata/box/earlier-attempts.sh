@@ -8,6 +8,6 @@ touch /srv/mended; setup --save || exit 2
 grep -qs tree prereq.toml || fail "tree is not saved"
 
 fresh; echo 'int main(){}' >m.c; printf 'app\nconfig.mk\n' >.gitignore; printf 'app: m.c\n\ttest -n "$(OK)"\n\tcc m.c -o app\ninclude config.mk\n' >Makefile
-printf '#!/bin/sh\necho "# generated" >config.mk\ntest -e /srv/ready || exit 1\necho OK=1 >>config.mk\n' >configure; chmod +x configure; commit
-./configure; touch /srv/ready
+printf '#!/bin/sh\necho "# generated" >config.mk\ntree || exit 1\necho OK=1 >>config.mk\n' >configure; chmod +x configure; commit
+dpkg -r tree; ./configure
 setup || fail "configure is not taken again: $(cat /srv/said)"
