@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"prereq/internal/document"
 	"prereq/internal/scan/project"
+	"prereq/internal/scan/steps"
 )
 
 // rank orders the sources of settings: the first that says something counts.
@@ -91,6 +93,9 @@ func envFiles(d *project.Folder) []string {
 			files = append(files, parseFileName(name))
 		}
 	}
+	if len(files) == 0 {
+		return copiedByGuide(d)
+	}
 	weight := func(f fileName) (sum int) {
 		for _, counts := range []bool{d.Ignored(f.name) && !f.isSample, !f.isSample, f.isLocal, f.forDevelopment} {
 			if sum *= 2; counts {
@@ -105,6 +110,21 @@ func envFiles(d *project.Folder) []string {
 		names[i] = f.name
 	}
 	return names
+}
+
+var copiesToEnv = document.Regex(`\bcp +(?:\./)?([\w.-]+) +(?:\./)?\.env\s*$`)
+
+// copiedByGuide returns the first sample of any name that the guides copy to .env.
+func copiedByGuide(d *project.Folder) []string {
+	if !slices.ContainsFunc(d.Files, func(name string) bool { return strings.Contains(name, "env") && parseFileName(name).isSample }) {
+		return nil
+	}
+	for _, guide := range steps.BuildGuides(d) {
+		if name := guide.Capture(copiesToEnv).Body; d.Has(name) {
+			return []string{name}
+		}
+	}
+	return nil
 }
 
 // isVisible is false for the user's own files when only the repository is asked about.

@@ -176,6 +176,9 @@ func (v verdict) uses(id string) bool {
 	case v.inContainers && len(server.containers) == 0 && len(v.startedDatabases()) > 0:
 		// Compose starts all that the project runs with.
 		return false
+	case id == "mongodb" && v.requiresDatabase() && len(settings) == 0 && !server.startsByDefault():
+		// The project offers either store, and its settings choose the other.
+		return false
 	case server.switchedOff, calledOptional && len(firm) == 0:
 		return false
 	case len(server.neededBy) > 0, server.isGuided(), v.inContainers && server.startsByDefault():

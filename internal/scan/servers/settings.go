@@ -73,8 +73,9 @@ func readSettings(text document.Text, s syntax, v *variables, top []string) (set
 		// A call's arguments may take several lines.
 		line = call + line
 		isOpenCall := call != "" || strings.HasSuffix(line, "(")
-		if call = ""; s == code && isOpenCall && strings.Count(line, "(") > strings.Count(line, ")") && len(line) < longestLine {
-			call = line + " "
+		goesOn := isOpenCall && strings.Count(line, "(") > strings.Count(line, ")") || strings.HasSuffix(line, "\\")
+		if call = ""; s == code && goesOn && len(line) < longestLine {
+			call = strings.TrimSuffix(line, "\\") + " "
 			continue
 		}
 		if s == yaml && opensBlockScalar().MatchString(line) {
@@ -164,11 +165,17 @@ func (o *outline) readPair(column int, text string) string {
 	return rest
 }
 
+var fallsBackOnSQLite = document.Regex(`(?:\bor|\|\||\?\?)\s+f?["']sqlite:`)
+
 // addValue takes a value with no key as one of the list that it stands in.
 func (o *outline) addValue(key, written string) {
 	top := o.open[len(o.open)-1]
 	mention := need.SettingPlace{Key: cmp.Or(key, top.key), Place: o.at}
-	if value, from := o.variables.evaluate(written, o.syntax); mention.Key != "" {
+	value, from := o.variables.evaluate(written, o.syntax)
+	if from.Key == "" && o.syntax == code && fallsBackOnSQLite().MatchString(written) {
+		value = "sqlite:"
+	}
+	if mention.Key != "" {
 		o.add(setting{path: words(key), value: value, mention: mention, origin: cmp.Or(from, mention), conditional: top.conditional, optional: o.comment.optional})
 	}
 }
