@@ -50,6 +50,9 @@ func fallbacks(l *Loop, failure Failure) (cures []Cure) {
 func defaultConfiguration(l *Loop, failure Failure) []Cure {
 	sample, copied := path.Join(failure.Step.Dir, "defconfig"), path.Join(failure.Step.Dir, ".config")
 	if failure.Step.Kind != need.Build || !strings.Contains(failure.Log, ".config") || l.text(sample) == "" || l.text(copied) != "" {
+		if failure.Step.Wanted {
+			return nil // the install and the build have done their part
+		}
 		return nil
 	}
 	c := copyCure(sample, copied)

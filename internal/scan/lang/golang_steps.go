@@ -36,9 +36,22 @@ func planGo(p *steps.Part) {
 		p.Run(need.Build, why, append([]string{"go", "build"}, ownPackages(p)...)...)
 	}
 	p.Run(need.Test, why, "go", "test", "./...")
-	if main := p.First("main.go"); main != "" {
+	if main := cmp.Or(p.First("main.go"), mainBesideGoMod(p)); main != "" {
 		p.Run(need.Launch, p.Because(main, "the program"), "go", "run", ".")
 	}
+}
+
+// mainBesideGoMod returns a file of a program at the top of a module that has few files there.
+func mainBesideGoMod(p *steps.Part) string {
+	const most = 4
+	if files := p.WithExtension(".go"); len(files) <= most {
+		for _, name := range files {
+			if source := p.SourceFile(name); source.Contains("\nfunc main()") && !source.Contains("go:build") {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 // foreignImport matches an import path that starts with a host's name, as no standard package's does.

@@ -161,7 +161,7 @@ func (c *connection) set(f field, s setting) (earlier connection, differs bool) 
 		}
 		c.server, c.chosen, c.mention, c.optional = id, true, s.mention, s.optional
 	case f == hostField:
-		if setHost(&c.address, s.value) {
+		if s.value != "" && setHost(&c.address, s.value) {
 			c.address.Origin, c.account.ByTCP = s.origin, c.address.Socket == ""
 		}
 		c.mention, c.optional = cmp.Or(c.mention, s.mention), c.optional || s.optional
