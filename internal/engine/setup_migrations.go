@@ -80,7 +80,8 @@ func databases(report need.Report) []need.ServerNeed {
 
 func (s *session) ownDatabase(report need.Report, plan install.Plan) (isOwn, isEmpty bool) {
 	all := databases(report)
-	if len(all) != 1 || all[0].HasRival || s.namesOtherDatabase(report) {
+	// With no address in the settings, the project may well use that file.
+	if len(all) != 1 || all[0].HasRival || s.namesOtherDatabase(report) || all[0].Origin.Key == "" && s.hasSQLiteFile() {
 		return false, false
 	}
 	own, _ := s.home().Server(all[0].Entry())
@@ -101,12 +102,16 @@ func (s *session) ownSQLite(report need.Report) (isOwn, isEmpty bool) {
 	if len(databases(report)) > 0 || slices.ContainsFunc(slices.Concat(report.Servers, report.UnlistedServers), mayBeServer) || s.namesOtherDatabase(report) {
 		return false, false
 	}
+	isEmpty = !s.hasSQLiteFile()
+	return isEmpty || host.Exists(s.checkout.StateFile(sqliteMark)), isEmpty
+}
+
+func (s *session) hasSQLiteFile() bool {
 	files := confinedFS(s.project.Root)
-	isEmpty = !slices.ContainsFunc([]string{"*.sqlite*", "*.db", "*/*.sqlite*", "*/*.db", "*/*/*.sqlite*", "*/*/*.db"}, func(pattern string) bool {
+	return slices.ContainsFunc([]string{"*.sqlite*", "*.db", "*/*.sqlite*", "*/*.db", "*/*/*.sqlite*", "*/*/*.db"}, func(pattern string) bool {
 		matches, _ := fs.Glob(files, pattern)
 		return slices.ContainsFunc(matches, func(name string) bool { return name[0] != '.' })
 	})
-	return isEmpty || host.Exists(s.checkout.StateFile(sqliteMark)), isEmpty
 }
 
 // followServers goes by what has really been started. It takes no step that the plan did not show.

@@ -210,7 +210,7 @@ func otherGoals(p *steps.Part, build CBuild, why need.Evidence) (fallbacks []*ne
 	if target, _ := steps.MakeTarget(p.Makefile(), "linux", "unix", "posix", "linux-gcc", "linux64"); target != "" {
 		add("the Makefile has a goal for this system", isIdle, target)
 	}
-	if target, _ := steps.MakeTarget(p.Makefile(), "all", "build", "release"); target != "" {
+	if target, _ := steps.MakeTarget(p.Makefile(), "all", "build"); target != "" {
 		add("the first goal builds nothing", func(log string) bool { return strings.Contains(log, need.Unproven) }, target)
 	}
 	if name := p.First("Makefile.linux", "Makefile.unix", "Makefile.gcc", "Makefile.posix", "makefile.unix", "makefile.gcc"); name != "" {

@@ -36,7 +36,7 @@ func planC(p *steps.Part) {
 	}
 	fallbacks := []*need.Fallback{p.Fallback(other, "")}
 	if !p.Portable() {
-		fallbacks = slices.Concat(fallbacks, p.DocumentedBuilds(), otherGoals(p, build, why))
+		fallbacks = slices.Concat(fallbacks, otherGoals(p, build, why), p.DocumentedBuilds())
 	}
 	isAside := isSideBuild(p)
 	p.Adjusting(func() { p.WithFallbacks(func(p *steps.Part) { planCBuild(p, build, why) }, fallbacks...) }, func(step *need.Step) { step.Optional = isAside })

@@ -85,6 +85,8 @@ func planPythonApplication(p *steps.Part, interpreter []string) {
 	}
 	if app := p.First("wsgi.py", "app.py"); p.SourceFile(app).Contains("Flask(", "create_app") && !p.Planned(need.Launch) && !p.GuideShows("flask", "python "+app, "python3 "+app) {
 		python(need.Launch, p.Because(app, "Flask application"), "-m", "flask", "run")
+	} else if p.Text(".flaskenv").Contains("FLASK_APP") && !p.Planned(need.Launch) {
+		python(need.Launch, p.Because(".flaskenv", "Flask application"), "-m", "flask", "run")
 	}
 }
 
