@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"prereq/internal/advice"
+	"prereq/internal/document"
 	"prereq/internal/install"
 	"prereq/internal/need"
 	"prereq/internal/proof"
@@ -41,11 +42,14 @@ func (s *setup) proofs(ranThrough bool) []proof.Proof {
 	passes := func(p proof.Proof) bool { return p.Kind == need.TestsPass && p.Holds }
 	if slices.ContainsFunc(proofs, passes) {
 		return slices.DeleteFunc(proofs, func(p proof.Proof) bool { return p.Kind == need.TestsPass && !p.Holds })
-	} else if !slices.ContainsFunc(proofs, func(p proof.Proof) bool { return p.Kind == need.TestsPass }) {
+	} else if !slices.ContainsFunc(proofs, func(p proof.Proof) bool { return p.Kind == need.TestsPass }) && slices.ContainsFunc(s.checkout.Files(), amongTests().MatchString) {
 		proofs = append(proofs, proof.Proof{Kind: need.TestsPass, Dir: ".", Detail: "no way to run tests was found"})
 	}
 	return proofs
 }
+
+// amongTests tells a project that has no tests from one whose tests were not found.
+var amongTests = document.Regex(`(?i)(?:\A|[/_.-])(?:tests?|specs?|testing|t)[/_.-]|Tests?\.\w+\z`)
 
 // loginProofs has one for each server and account that the plan saw to. Each of those was verified as it was started.
 func (s *setup) loginProofs() (proofs []proof.Proof) {
