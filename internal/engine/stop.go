@@ -39,12 +39,12 @@ func (e Engine) Stop(ctx context.Context, dir string, names []string) (StopRepor
 		ids = append(ids, server.Entry().ID)
 	}
 	if (len(names) == 0 || slices.Contains(names, applicationID)) && s.home().StopApplication(ctx) {
-		report.Results = append(report.Results, install.Settle(applicationID, "The application", install.Stopped, advice.Advice{}))
+		report.Results = append(report.Results, install.Settle(applicationID, "The application", install.Stopped, nothingLeft()))
 	}
 	for _, own := range s.home().Servers() {
 		if ran := own.Runs(); len(names) == 0 || slices.Contains(ids, own.Entry.ID) {
 			if own.Stop(ctx); ran {
-				report.Results = append(report.Results, install.Settle(need.NewServer(own.Entry).ID, own.Entry.Name, install.Stopped, advice.Advice{}))
+				report.Results = append(report.Results, install.Settle(need.NewServer(own.Entry).ID, own.Entry.Name, install.Stopped, nothingLeft()))
 			}
 		}
 	}
@@ -81,3 +81,5 @@ func (u *Uninstallation) instanceJobs(request UninstallRequest) (jobs []install.
 	}
 	return jobs
 }
+
+func nothingLeft() advice.Advice { return advice.New("Nothing more to do.") }

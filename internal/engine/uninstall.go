@@ -140,7 +140,7 @@ func removal(id, name string, scope install.Scope, manager install.Manager, agai
 func ending(status install.Status) func(context.Context, install.Result, gate.Outcome) install.Result {
 	return func(_ context.Context, result install.Result, outcome gate.Outcome) install.Result {
 		if outcome.Failed == nil {
-			result.Status = status
+			result.Status, result.NextAction = status, nothingLeft()
 		}
 		return result
 	}

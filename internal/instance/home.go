@@ -94,6 +94,9 @@ func (h Home) Tidy() {
 	if data, _ := filepath.Glob(filepath.Join(h.Dir, "*", dataName)); h.Dir != "" && len(data) == 0 && len(h.Applications()) == 0 {
 		_ = host.RemoveAll(h.Dir)
 		_ = host.Confined(h.Root).RemoveAll(idName(h.Root))
+		if left, _ := os.ReadDir(filepath.Join(h.Root, ".prereq")); len(left) == 1 && left[0].Name() == ".gitignore" {
+			_ = host.Confined(h.Root).RemoveAll(".prereq")
+		}
 	}
 }
 

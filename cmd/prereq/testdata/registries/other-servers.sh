@@ -1,4 +1,11 @@
-# MySQL and MongoDB.
+# MySQL and MongoDB, and PostgreSQL with an extension at a host that only Compose knows.
+echo 'DATABASE_URL=postgres://shop@db:18760/shop' >.env.example
+printf 'services:\n  db:\n    image: pgvector/pgvector:pg16\n' >compose.yaml
+prereq start --yes --trust >$said 2>&1
+prereq run -- sh -c 'psql $DATABASE_URL -qc "create table items (v vector(2))"'
+prereq stop >$said
+
+fresh
 printf 'DB_CONNECTION=mysql\nDB_HOST=127.0.0.1\nDB_PORT=18740\nDB_USERNAME=root\nDB_PASSWORD=\nDB_DATABASE=shop\nMONGODB_URI=mongodb://localhost:18750/shop\n' >.env.example
 echo '{"name": "shop"}' >package.json
 prereq start mysql mongodb --yes --trust >$said 2>&1
