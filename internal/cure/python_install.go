@@ -62,7 +62,7 @@ func pythonInstall(l *Loop, failure Failure) (cures []Cure) {
 	if step.Argv[1] != "pip" {
 		if strings.Contains(log, "is not defined in") && slices.Contains(step.Argv, "--frozen") {
 			cures = append(cures, editing(Command, "unlocked", "uv.lock is behind pyproject.toml, so this rewrites it", without(failure, step.Role, "--frozen")))
-		} else if ownBuild().MatchString(log) {
+		} else if ownBuild().MatchString(log) && !l.hasNativePart(failure) {
 			cures = append(cures, editing(Command, "--no-install-project", "the project cannot be built as a package", failure.edit(step.Role, "--no-install-project")))
 		}
 		return cures
@@ -189,10 +189,17 @@ func pythonOfItsDay(l *Loop, failure Failure) (cures []Cure) {
 		cures = append(cures, editing(Dependency, "as of "+date, movedOnSince,
 			failure.edit(need.Install, "--exclude-newer", date, "--reinstall"), failure.edit(need.Add, "--exclude-newer", date, "--reinstall")))
 	}
-	if i := slices.Index(install.Argv, "-e"); i >= 0 && failure.Step.Role == need.Install && ownBuild().MatchString(log) {
+	if i := slices.Index(install.Argv, "-e"); i >= 0 && failure.Step.Role == need.Install && ownBuild().MatchString(log) && !l.hasNativePart(failure) {
 		cures = append(cures, l.withoutProject(failure, install.Argv[i+1]))
 	}
 	return cures
+}
+
+var compilesExtension = document.Regex(`ext_modules|build_ext|cffi_modules|maturin|scikit.build|mesonpy|setuptools.rust`)
+
+// hasNativePart is true of a project that would not work from its folder, although it might import.
+func (l *Loop) hasNativePart(failure Failure) bool {
+	return compilesExtension().MatchString(l.text(path.Join(failure.Step.Dir, "setup.py")) + l.text(path.Join(failure.Step.Dir, "pyproject.toml")))
 }
 
 // withoutProject installs only what the project lists, and imports it from its folder.

@@ -17,6 +17,12 @@ prereq uninstall --yes >$said 2>&1
 says 'uv stays'
 test -z "$(ls -d ~/.local/share/prereq/tools/python-3.13* 2>/dev/null || true)"
 
+# A package whose own extension does not build is not set up by its dependencies alone.
+fresh; echo 3.9 >.python-version; echo 'x = 1' | put shop/__init__.py
+printf 'import setuptools\nsetuptools.setup(name="shop", ext_modules=1 / 0)\n' >setup.py
+fails setup
+prereq uninstall --yes >$said 2>&1
+
 # What a step writes into a shared install is put right.
 cd $old
 damaged=$(echo ~/.local/share/prereq/tools/python-3.9*/prefix/lib/python3.9/this.py)
