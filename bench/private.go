@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,7 +21,7 @@ func privateInstalls(prereq, scratch string) {
 	project := func(name, settings string) string {
 		dir := filepath.Join(scratch, name)
 		run(nil, "mkdir", "-p", dir, home)
-		run(nil, "sh", "-c", `cd "$0" && echo 20 >.nvmrc && echo '{"name": "a"}' >package.json && echo "$1" >.env`, dir, settings)
+		run(nil, "sh", "-c", `cd "$0" && echo 16 >.nvmrc && echo '{"name": "a"}' >package.json && echo "$1" >.env`, dir, settings)
 		return dir
 	}
 	setup := func(dir string) cost {
@@ -32,8 +33,11 @@ func privateInstalls(prereq, scratch string) {
 	}
 	small, large := project("first", ""), project("monorepo", "")
 	first, before := setup(small), megabytes()
+	if before < 10 {
+		log.Panic("nothing was installed: this machine must not have Node.js 16")
+	}
 	second := setup(project("second", ""))
-	fmt.Printf("A project that needs Node.js 20: the first %s, the second %s\n", first, second)
+	fmt.Printf("A project that needs Node.js 16: the first %s, the second %s\n", first, second)
 	atMost("seconds for the second", second.time.Seconds(), 1)
 	atMost("MB for the second", megabytes()-before, 5)
 
@@ -48,7 +52,9 @@ func privateInstalls(prereq, scratch string) {
 
 func startBesidePgCtl(env []string, prereq, dir, home string) {
 	const rounds = 9
-	quietly := func(argv ...string) cost { return run(env, append([]string{"sh", "-c", `"$@" >/dev/null 2>&1`, "-"}, argv...)...) }
+	quietly := func(argv ...string) cost {
+		return run(env, append([]string{"sh", "-c", `"$@" >/dev/null 2>&1`, "-"}, argv...)...)
+	}
 	start, stop := []string{prereq, "-C", dir, "start", "postgresql", "--yes", "--trust"}, []string{prereq, "-C", dir, "stop"}
 	quietly(start...)
 	quietly(stop...)
