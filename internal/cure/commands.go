@@ -26,6 +26,9 @@ func reconfigure(_ *Loop, failure Failure) []Cure {
 // fallbacks are the project's other ways to do a step.
 func fallbacks(l *Loop, failure Failure) (cures []Cure) {
 	step := failure.Step
+	if step.Wanted {
+		return nil // the install and the build have done their part
+	}
 	for _, f := range step.Fallbacks() {
 		// A compile error would be the same under another build system, and so would a host that cannot be reached.
 		isSame := f.Why == "" && !step.Configures && step.Kind != need.Deps && compileError().MatchString(failure.Log) || !deadEnd(failure.Log).IsZero()
@@ -50,9 +53,6 @@ func fallbacks(l *Loop, failure Failure) (cures []Cure) {
 func defaultConfiguration(l *Loop, failure Failure) []Cure {
 	sample, copied := path.Join(failure.Step.Dir, "defconfig"), path.Join(failure.Step.Dir, ".config")
 	if failure.Step.Kind != need.Build || !strings.Contains(failure.Log, ".config") || l.text(sample) == "" || l.text(copied) != "" {
-		if failure.Step.Wanted {
-			return nil // the install and the build have done their part
-		}
 		return nil
 	}
 	c := copyCure(sample, copied)

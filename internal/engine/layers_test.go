@@ -64,17 +64,20 @@ func TestWhatCheckCallsPresentRuns(t *testing.T) {
 		}
 		for _, tool := range tools {
 			if i := slices.IndexFunc(checked.Needs, func(f need.Finding) bool { return f.ID == tool.id && f.State == need.Present }); i >= 0 {
-				f := checked.Needs[i]
-				plan, _ := e.PlanRun(RunRequest{Dir: root, Steps: []devshell.Step{{Command: tool.command}}})
-				result, err := e.Run(t.Context(), plan, RunWatcher{})
-				if ran++; err != nil || !strings.Contains(result.Last().Stdout, f.Version) {
-					t.Fatalf("check chose %s, and run gave %+v, %v", f.Path, result, err)
-				}
+				wantToRun(t, e, root, tool.command, checked.Needs[i])
+				ran++
 			}
 		}
 	})
 	if ran == 0 {
 		t.Error("nothing was present")
+	}
+}
+
+func wantToRun(t *rapid.T, e Engine, root, command string, f need.Finding) {
+	plan, _ := e.PlanRun(RunRequest{Dir: root, Steps: []devshell.Step{{Command: command}}})
+	if result, err := e.Run(t.Context(), plan, RunWatcher{}); err != nil || !strings.Contains(result.Last().Stdout, f.Version) {
+		t.Fatalf("check chose %s, and run gave %+v, %v", f.Path, result, err)
 	}
 }
 

@@ -114,20 +114,20 @@ const (
 
 // String says what the edit changes.
 func (e Edit) String() string {
-	text := map[Role]string{Create: "the environment", Prepare: "install first", Install: "the install", Add: "install also", Configure: "configuring", Compile: "the build",
-		Collect: "loading the tests", Tests: "the tests"}[e.Role] + ":"
-	var removed strings.Builder
+	parts := []string{map[Role]string{
+		Create: "the environment", Prepare: "install first", Install: "the install", Add: "install also", Configure: "configuring", Compile: "the build",
+		Collect: "loading the tests", Tests: "the tests",
+	}[e.Role] + ":"}
 	for _, words := range e.Remove {
-		removed.WriteString(" without " + plain.Command(words...) + ";")
+		parts = append(parts, "without "+plain.Command(words...)+";")
 	}
-	text += removed.String()
 	if len(e.Add) > 0 {
-		text += " " + plain.Command(e.Add...)
+		parts = append(parts, plain.Command(e.Add...))
 	}
 	for _, file := range e.Files {
 		if line := strings.TrimSpace(file.Text); !strings.Contains(line, "\n") {
-			text += " (" + line + ")"
+			parts = append(parts, "("+line+")")
 		}
 	}
-	return strings.TrimSuffix(text, ";")
+	return strings.TrimSuffix(strings.Join(parts, " "), ";")
 }
