@@ -1,4 +1,4 @@
-# See docs/packaging.md. .ci/release-check builds this and tries the results.
+# See docs/contributing.md. .ci/release-check builds this and tries the results.
 version: 2
 project_name: prereq
 
@@ -17,6 +17,9 @@ builds:
     flags: [-trimpath]
     ldflags: ["-s -w -X prereq/internal/cli.Version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
+    hooks:
+      post:
+        - go run ./packaging/bundle {{ .Path }} {{ .Os }} {{ .Arch }} {{ .Version }} dist
 
 archives:
   - formats: [tar.gz]
@@ -50,9 +53,10 @@ nfpms:
 
 checksum:
   name_template: checksums.txt
+  extra_files: [{ glob: dist/*.tgz }, { glob: dist/*.whl }]
 
 snapshot:
-  version_template: "{{ incpatch .Version }}-dev.{{ .ShortCommit }}"
+  version_template: "{{ incpatch .Version }}-dev.g{{ .ShortCommit }}"
 
 # The files are left in dist/, to be uploaded wherever the project is hosted.
 release:

@@ -20,14 +20,22 @@ import (
 // Channel is the only one that is used, and the name of the manager.
 const Channel = "conda-forge"
 
+// MicromambaRelease is the version and the build of the micromamba that prereq downloads, or comes with.
+const MicromambaRelease = "2.9.0-0"
+
+// CompanionDir is where a package of prereq keeps micromamba, from the folder above prereq's. There it replaces no copy of the user's.
+const CompanionDir = "libexec/prereq"
+
 const (
-	micromambaRelease  = "2.9.0-0"
 	micromambaReleases = "https://github.com/mamba-org/micromamba-releases/releases/download"
 	channelVariable    = "PREREQ_CONDA_MIRROR"
 )
 
-// micromambaBuilds holds the name and the checksum of each platform's file in the release.
-var micromambaBuilds = map[string][2]string{
+// MicromambaBuild is one platform's file in the release, which is also the program in conda-forge's package.
+type MicromambaBuild struct{ Name, SHA256 string }
+
+// MicromambaBuilds are by system and architecture.
+var MicromambaBuilds = map[string]MicromambaBuild{
 	"linux/amd64":   {"linux-64", "366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3"},
 	"linux/arm64":   {"linux-aarch64", "9f93b974adcb4d166996af969b6cd371287d1a3e52733704727884d9b74cb7a7"},
 	"darwin/amd64":  {"osx-64", "1e71054bb3ac9a076e21f7ec48acfef536f9b3f1408f371a942784bf5ef83d8a"},
@@ -45,24 +53,25 @@ type Micromamba struct {
 
 // Supported reports whether conda-forge's programs run here. On Linux they need glibc in its usual place.
 func (s Store) Supported() bool {
-	_, built := micromambaBuilds[string(s.OS)+"/"+s.Arch]
+	_, built := MicromambaBuilds[string(s.OS)+"/"+s.Arch]
 	loaders, _ := filepath.Glob(s.System("/lib*/ld-linux-*"))
 	return built && s.DataDir() != "" && s.CacheDir() != "" && (s.OS != host.Linux || len(loaders) > 0 && !host.Exists(s.System("/etc/NIXOS")))
 }
 
-// Micromamba returns the copy beside prereq or on PATH, if it is new enough, and else prereq's own.
+// Micromamba returns the copy that came with prereq, or one beside it or on PATH, if it is new enough. Else it is prereq's own download.
 func (s Store) Micromamba(ctx context.Context, root string) Micromamba {
 	self, _ := os.Executable()
-	for _, dir := range append([]string{filepath.Dir(host.RealPath(self))}, s.PathDirs()...) {
+	beside := filepath.Dir(host.RealPath(self))
+	for _, dir := range append([]string{filepath.Join(beside, "..", CompanionDir), beside}, s.PathDirs()...) {
 		if path, found := s.ExecutableIn(dir, "micromamba"); found && !s.InProject(path, root) && s.isNewEnough(ctx, path) {
 			return Micromamba{Store: s, Path: path}
 		}
 	}
-	build := micromambaBuilds[string(s.OS)+"/"+s.Arch]
-	m := Micromamba{Store: s, Path: filepath.Join(s.workDir(), micromambaRelease, "micromamba"+filepath.Ext(build[0]))}
+	build := MicromambaBuilds[string(s.OS)+"/"+s.Arch]
+	m := Micromamba{Store: s, Path: filepath.Join(s.workDir(), MicromambaRelease, "micromamba"+filepath.Ext(build.Name))}
 	if !host.Exists(m.Path) {
 		releases := strings.TrimRight(cmp.Or(s.Getenv("PREREQ_MICROMAMBA_MIRROR"), micromambaReleases), "/")
-		m.Get = &gate.Step{Download: &gate.Download{URL: releases + "/" + micromambaRelease + "/micromamba-" + build[0], SHA256: build[1], Path: m.Path}}
+		m.Get = &gate.Step{Download: &gate.Download{URL: releases + "/" + MicromambaRelease + "/micromamba-" + build.Name, SHA256: build.SHA256, Path: m.Path}}
 	}
 	return m
 }
