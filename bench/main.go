@@ -2,7 +2,7 @@
 
 // Command bench measures prereq beside its peers, in one run, against the project's targets.
 //
-//	go run ./bench [check] [scan] [index] [hook] [everyday] [private]
+//	go run ./bench [check] [scan] [index] [hook] [everyday] [private] [setup]
 //
 // It needs npm, find, strace, mise, micromamba and apt-file, and the eleven tools that it checks.
 package main
@@ -24,6 +24,10 @@ import (
 const envinfoVersion = "7.21.0"
 
 func main() {
+	if len(os.Args) > 2 && os.Args[1] == timedMode {
+		printTimes(os.Args[2:])
+		return
+	}
 	scratch := must(os.MkdirTemp("", "prereq-bench"))
 	defer func() { _ = os.RemoveAll(scratch) }()
 	prereq := filepath.Join(scratch, "prereq")
@@ -33,7 +37,7 @@ func main() {
 		run  func(prereq, scratch string)
 	}{
 		{"check", checkBesideEnvinfo}, {"scan", scanBesideFind}, {"index", indexBesideAptFile}, {"hook", hookBesideVersion}, {"everyday", checkBesideScan},
-		{"private", privateInstalls},
+		{"private", privateInstalls}, {"setup", setupBesideHand},
 	} {
 		if len(os.Args) == 1 || slices.Contains(os.Args[1:], part.name) {
 			part.run(prereq, scratch)
@@ -67,7 +71,7 @@ func scanBesideFind(prereq, scratch string) {
 	find, scan, tenth := costs[0], costs[1], costs[2]
 
 	fmt.Printf("100,000 files in 500 packages: find %s, prereq scan %s; a tenth of them %s\n", find, scan, tenth)
-	atMost("times as long as find", scan.over(find), 1.5)
+	atMost("times as long as find", scan.over(find), 0.7)
 	atMost("MB for the scan", scan.megabytes, 100)
 	atMost("times as long for ten times the files", scan.over(tenth), 10)
 	table := must(exec.CommandContext(context.Background(), prereq, "-C", large, "--no-shell").Output())
