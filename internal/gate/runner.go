@@ -52,6 +52,7 @@ type Runner struct {
 	Root     string
 	Progress func(Progress)
 	done     map[*Step]stepResult
+	ahead    map[*Step]*early
 }
 
 type stepResult struct {
@@ -78,7 +79,7 @@ func (r *Runner) Run(ctx context.Context, steps []*Step) Outcome {
 	var trials []trial
 	for _, step := range steps {
 		result, ran := r.done[step]
-		if !ran && ctx.Err() != nil {
+		if !ran && ctx.Err() != nil && r.ahead[step] == nil {
 			result.exit.Cancelled = true
 		} else {
 			outcome.Attempted = append(outcome.Attempted, step.String())
@@ -115,16 +116,14 @@ func (r *Runner) runOnce(ctx context.Context, step *Step, trials *[]trial) (resu
 	r.Progress(Progress{Step: step.String()})
 	tell := func(line string) { r.Progress(Progress{Step: step.String(), Line: line}) }
 	switch {
+	case r.ahead[step] != nil:
+		result = r.ahead[step].await(tell)
 	case step.Command != nil:
 		result = r.runCommand(ctx, step)
-	case step.Task != nil:
-		result.err = step.Task.Run(ctx, tell)
-		result.exit.Cancelled = result.err != nil && ctx.Err() != nil
+	case step.Task != nil, step.Download != nil:
+		result = r.runInProcess(ctx, step, tell)
 	case step.Pin != nil:
 		result.err = step.Pin.apply()
-	case step.Download != nil:
-		result.err = step.Download.apply(ctx, r.Platform, tell)
-		result.exit.Cancelled = result.err != nil && ctx.Err() != nil
 	default:
 		var t trial
 		if t, result.err = startTrial(r.Platform, *step.Edit); result.err == nil {
@@ -135,6 +134,16 @@ func (r *Runner) runOnce(ctx context.Context, step *Step, trials *[]trial) (resu
 		r.done = map[*Step]stepResult{}
 	}
 	r.done[step] = result
+	return result
+}
+
+func (r *Runner) runInProcess(ctx context.Context, step *Step, tell func(line string)) (result stepResult) {
+	if step.Task != nil {
+		result.err = step.Task.Run(ctx, tell)
+	} else {
+		result.err = step.Download.apply(ctx, r.Platform, tell)
+	}
+	result.exit.Cancelled = result.err != nil && ctx.Err() != nil
 	return result
 }
 

@@ -23,6 +23,8 @@ type Step struct {
 type Task struct {
 	// Text says what it does, and is all that the digest covers.
 	Text string
+	// Independent is true when it needs nothing of the plan's other items, and so may run beside them.
+	Independent bool `json:"-"`
 	// Run tells of its progress line by line.
 	Run func(ctx context.Context, progress func(line string)) error `json:"-"`
 }

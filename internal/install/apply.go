@@ -38,6 +38,7 @@ func Apply(ctx context.Context, setting Setting, plan Plan, decision Decision, i
 		Setting: setting, decision: decision, inspect: inspect, report: plan.Preview(),
 		runner: gate.Runner{Platform: setting.Platform, Root: setting.Root, Progress: progress},
 	}
+	wait := a.overlap(ctx, plan)
 	for _, item := range plan.Items {
 		if decision.Instead != nil {
 			a.report.Results = append(a.report.Results, decision.unasked(item.want))
@@ -52,13 +53,37 @@ func Apply(ctx context.Context, setting Setting, plan Plan, decision Decision, i
 			a.report.Results = append(a.report.Results, *o.Settled)
 		}
 	}
-	if a.unlock != nil {
+	if wait(); a.unlock != nil {
 		if err := a.keepReceipts(plan, a.before); err != nil {
 			a.report.Warnings = append(a.report.Warnings, need.Warning{Message: "prereq uninstall will not know of this install: " + err.Error()})
 		}
 		a.unlock()
 	}
 	return a.report
+}
+
+// overlap gets the private installs while the system's manager works. Each item then finds its steps done, and is judged in its turn.
+func (a *applier) overlap(ctx context.Context, plan Plan) (wait func()) {
+	var private, system [][]*gate.Step
+	for _, item := range plan.Items {
+		option, accepted := a.decision.option(item)
+		isSure := accepted && a.decision.Instead == nil && item.want.State != need.Unverified && (a.decision.Trust || !item.NeedsTrust)
+		switch {
+		case !isSure || option.Prepare != nil:
+		case option.Scope == Private:
+			private = append(private, option.Steps)
+		case option.Scope == System && item.job == nil && !slices.ContainsFunc(option.Steps, func(step *gate.Step) bool { return step.Command == nil }):
+			system = append(system, option.Steps)
+		}
+	}
+	if len(private) == 0 || len(system) == 0 || a.lock(ctx) != nil {
+		return func() {}
+	}
+	wait = a.runner.StartAhead(ctx, private)
+	for _, steps := range system {
+		a.run(ctx, steps)
+	}
+	return wait
 }
 
 // record keeps a result, but for the file list's success: that was nobody's request.

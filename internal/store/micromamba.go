@@ -95,7 +95,7 @@ func (m Micromamba) Step(e Entry, manifest Manifest) *gate.Step {
 		channel = `"$` + channelVariable + `"` // it may hold a password
 	}
 	text := fmt.Sprintf("micromamba create -c %s -p %s", channel, plain.Command(append([]string{e.Prefix()}, manifest.arguments()...)...))
-	return &gate.Step{Task: &gate.Task{Text: text, Run: func(ctx context.Context, progress func(string)) error {
+	return &gate.Step{Task: &gate.Task{Text: text, Independent: true, Run: func(ctx context.Context, progress func(string)) error {
 		if e.IsWhole() && slices.Equal(e.Manifest().Packages, manifest.Packages) && slices.Equal(e.Manifest().IDs, manifest.IDs) {
 			return nil // another prereq has just made it
 		}
