@@ -26,7 +26,7 @@ func reconfigure(_ *Loop, failure Failure) []Cure {
 // fallbacks are the project's other ways to do a step.
 func fallbacks(l *Loop, failure Failure) (cures []Cure) {
 	step := failure.Step
-	if step.Wanted {
+	if step.Wanted || failure.IsSetBack {
 		return nil // the install and the build have done their part
 	}
 	for _, f := range step.Fallbacks() {

@@ -119,6 +119,8 @@ type Failure struct {
 	ByHand *need.Step
 	// Stage is the step's place in the work. It does not change as cures edit the steps.
 	Stage int
+	// IsSetBack is true when the step had passed, until a cure for a later one changed it.
+	IsSetBack bool
 	// Steps are all those of the step's folder, as they are now.
 	Steps []need.Step
 	// Shown is the key of the step's fallback, if the plan has shown it.

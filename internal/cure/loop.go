@@ -91,6 +91,7 @@ func (l *Loop) Run(ctx context.Context, work Work) (*Failure, error) {
 			return nil, nil
 		}
 		isSetBack := failure.Stage < furthest
+		failure.IsSetBack = isSetBack
 		switch {
 		case failure.Stage > furthest && last != nil:
 			l.onTrial = nil

@@ -130,6 +130,23 @@ func TestLoopEnds(t *testing.T) {
 	}
 }
 
+func TestAStepThatACureHasBrokenGetsNoFallback(t *testing.T) {
+	step := build
+	step.Fallback = &need.Fallback{Steps: []need.Step{build.Running("ninja")}}
+	for isSetBack, want := range map[bool]int{false: 1, true: 0} {
+		if cures := fallbacks(&Loop{}, Failure{Step: step, IsSetBack: isSetBack}); len(cures) != want {
+			t.Errorf("set back %v: %+v", isSetBack, cures)
+		}
+	}
+}
+
+func TestAllTheTestsThatCIRunsAreTaken(t *testing.T) {
+	paths := testPaths("pytest -vx tests/a.py\npytest --cov src tests/b.py gone.py\n", func(name string) bool { return name != "gone.py" })
+	if !slices.Equal(paths, []string{"tests/a.py", "tests/b.py"}) {
+		t.Errorf("got %q", paths)
+	}
+}
+
 func TestNextProviderAvoidsEachThatFailed(t *testing.T) {
 	l := &Loop{}
 	for _, manager := range []install.Manager{"mise", "npm"} {
@@ -149,7 +166,7 @@ func TestEachRuleAnswersItsExample(t *testing.T) {
 			t.Errorf("%s: got %+v", r.Key, cures)
 		}
 		for _, id := range slices.Concat(r.Install, slices.Collect(maps.Keys(r.Versions)), strings.Fields(r.Older+r.Newer)) {
-			if need.HomePage(id) == "" {
+			if need.HomePage(id) == "" && need.ParseLookup(id).Kind != need.Package {
 				t.Errorf("%s: the catalog lacks %s", r.Key, id)
 			}
 		}

@@ -76,6 +76,20 @@ var (
 	unittestCall = document.Regex(`-m unittest(?: discover)?(?: +-[vb]| +-s)*(?: +([\w./]+))?`)
 )
 
+// testPaths returns those of every call of pytest in a text. One call's alone would leave out tests that the project runs.
+func testPaths(text string, exists func(name string) bool) (paths []string) {
+	for _, match := range pytestCall().FindAllStringSubmatch(text, document.MostMatches) {
+		words := strings.Fields(match[1])
+		for i, word := range words {
+			isValue := i > 0 && strings.HasPrefix(words[i-1], "--") && !strings.Contains(words[i-1], "=")
+			if !strings.HasPrefix(word, "-") && !isValue && exists(word) && !slices.Contains(paths, word) {
+				paths = append(paths, word)
+			}
+		}
+	}
+	return paths
+}
+
 // otherTests takes only the tests that the project's CI runs, or its own runner, where pytest cannot load all that it finds.
 func otherTests(l *Loop, failure Failure) (cures []Cure) {
 	if failure.Step.Role != need.Collect || need.IndexOfWords(failure.Step.Argv, python.PytestCollect...) < 0 || len(failure.Step.Argv) > 1+len(python.PytestCollect) {
@@ -96,15 +110,8 @@ func otherTests(l *Loop, failure Failure) (cures []Cure) {
 			continue
 		}
 		text := l.text(file)
-		for _, match := range pytestCall().FindAllStringSubmatch(text, 20) {
-			words := strings.Fields(match[1])
-			paths := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-				i := slices.Index(words, word)
-				return strings.HasPrefix(word, "-") || !exists(word) || i > 0 && strings.HasPrefix(words[i-1], "--")
-			})
-			if len(paths) > 0 {
-				only(file+" runs these tests", paths...)
-			}
+		if paths := testPaths(text, exists); len(paths) > 0 {
+			only(file+" runs these tests", paths...)
 		}
 		for _, match := range unittestCall().FindAllStringSubmatch(text, 3) {
 			start := slices.DeleteFunc(match[1:], func(folder string) bool { return !exists(folder) })

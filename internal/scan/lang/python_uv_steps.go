@@ -12,12 +12,12 @@ import (
 
 // planInVirtualEnvironment installs with uv wherever that gives what the project's own tool would, and falls back on that tool.
 func planInVirtualEnvironment(p *steps.Part, manager string, why need.Evidence) {
-	own := func(p *steps.Part) { planWithOwnTool(p, manager, why) }
 	if manager == "pixi" {
-		own(p)
+		planWithOwnTool(p, manager, why)
 		return
 	}
 	tests := findPythonTests(p)
+	own := func(p *steps.Part) { planWithOwnToolAndProofs(p, manager, why, tests) }
 	interpreter := python.Interpreter
 	install := func(p *steps.Part) { installWithUV(p, manager, why, tests) }
 	if manager == "conda" {
@@ -29,6 +29,25 @@ func planInVirtualEnvironment(p *steps.Part, manager string, why need.Evidence) 
 			planPythonApplication(p, []string{interpreter})
 		}
 	}, own, "the project's own tool may install what uv could not")
+}
+
+// planWithOwnToolAndProofs holds a tool that fills .venv to the same proofs, with the same cures.
+func planWithOwnToolAndProofs(p *steps.Part, manager string, why need.Evidence, tests pythonTests) {
+	if manager == "conda" || manager == "hatch" {
+		planWithOwnTool(p, manager, why)
+		return
+	}
+	environment := installPython(p, manager, why)
+	if environment.python == nil {
+		return
+	}
+	add := pipInto(p, venv, need.Add, why)
+	if tests.runner == pytestRunner && !environment.hasPytest {
+		add = need.Edit{Dir: add.Dir, Role: need.Add, Add: []string{"pytest"}}.Apply(add)
+	}
+	p.Add(add)
+	tests.plan(p, python.Interpreter, why)
+	planPythonApplication(p, []string{python.Interpreter})
 }
 
 func uvStep(p *steps.Part, role need.Role, why need.Evidence, arguments ...string) need.Step {

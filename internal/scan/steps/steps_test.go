@@ -50,7 +50,7 @@ func summary(t *testing.T, files fs.FS, focus string) string {
 		fmt.Fprintf(&lines, "%s %s: %s\n", step.Kind, step.Dir, step.Command)
 		if step.FallsBack() && step.Fallback != shown {
 			shown = step.Fallback
-			for _, other := range step.Fallback.OfKind(step.Kind) {
+			for _, other := range need.Listed(step.Fallback.OfKind(step.Kind)) {
 				fmt.Fprintf(&lines, "  or: %s\n", other.Command)
 			}
 		}
