@@ -134,7 +134,7 @@ func (p Provider) hookContent(request Request, content []byte) (_ []byte, err er
 		change = p.Hooks.Format.Drop
 	}
 	old := content
-	for _, element := range p.hookElements(hookLine(argv, request.Project != "")) {
+	for _, element := range p.hookElements(hookLine(argv, request.Project != ""), powerShellLine(argv)) {
 		if content, err = change(content, element); err != nil {
 			return nil, err
 		}
@@ -154,6 +154,12 @@ func hookLine(argv []string, shared bool) string {
 	return fmt.Sprintf("if command -v %s >/dev/null; then %s; fi", argv[0], plain.Command(argv...))
 }
 
+// powerShellLine does nothing where there is no prereq. PowerShell also takes typographic quotes for quotes.
+func powerShellLine(argv []string) string {
+	program := "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’").Replace(argv[0]) + "'"
+	return fmt.Sprintf("if (Get-Command %s -ErrorAction Ignore) { & %[1]s %s }", program, strings.Join(argv[1:], " "))
+}
+
 // hookMark is in every version of prereq's hook, wherever the binary lay.
 func (p Provider) hookMark() string {
 	if p.Hooks.Layout == module {
@@ -162,8 +168,12 @@ func (p Provider) hookMark() string {
 	return " hook --agent " + p.ID
 }
 
-func (p Provider) hookElements(line string) []edit.Element {
-	handler := edit.Object(p.Hooks.Handler.fill([]string{line}))
+func (p Provider) hookElements(line, forPowerShell string) []edit.Element {
+	fields := p.Hooks.Handler.fill([]string{line})
+	if i := slices.IndexFunc(fields, func(field edit.Field) bool { return field.Value == powerShellMark }); i >= 0 {
+		fields[i].Value = forPowerShell
+	}
+	handler := edit.Object(fields)
 	var elements []edit.Element
 	for _, event := range append([]string{p.Hooks.Start}, p.Hooks.After...) {
 		value := handler

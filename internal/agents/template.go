@@ -15,6 +15,8 @@ const (
 	commandMark = "$command"
 	argsMark    = "$args"
 	argvMark    = "$argv"
+	// powerShellMark is a hook's line for PowerShell.
+	powerShellMark = "$powershell"
 )
 
 // template is a JSON object whose keys keep their order.

@@ -94,7 +94,9 @@ func (d debian) checkTool(tool catalog.Tool) {
 func (d debian) checkLibrary(l catalog.Library) {
 	brought := d.brought(l.ID, l.Packages)
 	d.requireEach(l.ID, need.Module, l.PkgConfig, "", brought, l.Alternatives)
-	d.requireEach(l.ID, need.Header, l.Headers, "", brought, l.Alternatives)
+	if !slices.ContainsFunc(l.Headers, func(name string) bool { return strings.Contains(name, "*") }) { // the list takes no patterns
+		d.requireEach(l.ID, need.Header, l.Headers, "", brought, l.Alternatives)
+	}
 	d.requireEach(l.ID, need.SharedObject, l.SharedObjects, ".so", brought, l.Alternatives)
 	if loaded := d.brought(l.ID, l.RuntimePackages); len(loaded) > 0 {
 		d.requireEach(l.ID, need.SharedObject, l.SharedObjects[:1], ".so"+resolve.AnyVersion, loaded, l.Alternatives)

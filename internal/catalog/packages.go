@@ -16,6 +16,7 @@ type PackageFacts struct {
 	Companions map[string][]string `toml:"companions"`
 	Daemons    []string            `toml:"daemons"`
 	Idle       []string            `toml:"idle"`
+	OnUbuntu   map[string]string   `toml:"on_ubuntu"`
 }
 
 // FactsOf returns a manager's facts, which may be empty.

@@ -116,6 +116,10 @@ type Container struct {
 	// Env holds NAME=value entries, or a NAME alone for a value that the user has to choose.
 	Env  []string `toml:"env"`
 	Args []string `toml:"args"`
+	// User and Database are the variables by which the image creates those, and Health is a command that passes once it is ready.
+	User     string `toml:"user"`
+	Database string `toml:"database"`
+	Health   string `toml:"health"`
 }
 
 // FindServer looks a server up by id or alias, without the "server:" prefix.

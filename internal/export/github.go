@@ -132,8 +132,19 @@ func (x *exporter) services() string {
 		if isOpen {
 			env = append(env, open)
 		}
+		for _, created := range [][2]string{{entry.Container.User, server.Account.User}, {entry.Container.Database, server.Account.Database}} {
+			if created[0] != "" && created[1] != "" {
+				env = append(env, created[0]+"="+created[1])
+			}
+		}
 		image := strings.TrimPrefix(strings.TrimPrefix(entry.Container.Image, "docker.io/"), "library/")
+		if len(server.Extensions) > 0 && server.Compose != nil && server.Compose.Image != "" {
+			image = yamlText(server.Compose.Image) // the usual one lacks them
+		}
 		fmt.Fprintf(&text, "  %s:\n    image: %s\n    ports: [\"%d:%d\"]\n", entry.ID, image, server.Port, entry.Port)
+		if health := entry.Container.Health; health != "" {
+			fmt.Fprintf(&text, "    options: --health-cmd %q --health-interval 2s --health-retries 30\n", health)
+		}
 		if len(env) > 0 {
 			text.WriteString("    env:\n")
 		}

@@ -17,8 +17,8 @@ func apt() Manager {
 	return Manager{
 		Name: catalog.Apt, Program: "apt-get", Search: "apt-cache search", distributions: []string{"debian", "ubuntu"},
 		install: aptInstall, installed: dpkgInstalled, versions: index.versions, patternMatch: aptPatternMatch, repair: dpkgRepair,
-		ifOffered: aptIfOffered,
-		files:     &fileList{ready: index.ready, fetch: index.fetch, find: index.find, brought: index.brought, existing: index.existing, daemons: index.daemons},
+		ifOffered: aptIfOffered, moreSources: ubuntuSources,
+		files: &fileList{ready: index.ready, fetch: index.fetch, find: index.find, brought: index.brought, existing: index.existing, daemons: index.daemons},
 		Signs: Signs{
 			Locked:      `Could not get lock|is another process using it|lock (?:was|is) locked by another process`,
 			Denied:      `are you root\?|requires superuser privilege`,
@@ -28,6 +28,14 @@ func apt() Manager {
 			Unfinished:  `dpkg was interrupted`,
 		},
 	}
+}
+
+// ubuntuSources is for an Ubuntu without universe, which has most development packages.
+func ubuntuSources(m Machine) string {
+	if osRelease(m.Platform)["ID"] != "ubuntu" || m.hasFile(aptListsDir+"/*_universe_*") {
+		return ""
+	}
+	return "Many packages are in universe. Enable it with `sudo add-apt-repository universe`."
 }
 
 // aptIfOffered is a pattern. By itself a name would also match other architectures' packages, even those that are only mentioned.

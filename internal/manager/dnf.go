@@ -3,7 +3,7 @@ package manager
 import (
 	"cmp"
 	"context"
-	"maps"
+	"iter"
 	"os"
 	"regexp"
 	"slices"
@@ -73,22 +73,43 @@ func dnfVersions(ctx context.Context, m Machine, program string, names []string)
 	found, ok := m.ask(ctx, dnfQuery(m, program, append([]string{"repoquery", "--latest-limit=1", "--qf", `%{name} %{version}\n`}, names...))...)
 	versions := pairs(`^(\S+) (\S+)$`, found)
 	if rest := without(names, versions); ok && len(rest) > 0 { // dnf also installs a name that a package only provides, such as java-devel
-		provided := m.query(ctx, nil, dnfQuery(m, program, append([]string{"provides"}, rest...))...)
-		maps.Copy(versions, pairs(`^Provide +: (\S+)(?: = (\S+))?`, provided.Stdout))
+		for _, capability := range dnfProviders(ctx, m, program, rest) {
+			if name, version, _ := strings.Cut(capability, " = "); slices.Contains(rest, name) {
+				versions[name] = version
+			}
+		}
 	}
 	return versions, ok
+}
+
+// dnfProviders yields the packages that have one of the capabilities, with each of theirs. dnf5's `provides` does not print the one that matched.
+func dnfProviders(ctx context.Context, m Machine, program string, capabilities []string) iter.Seq2[string, string] {
+	return func(yield func(owner, capability string) bool) {
+		if len(capabilities) == 0 {
+			return
+		}
+		query := []string{"repoquery", "--latest-limit=1", "--qf", `@%{name}\n%{provides}\n`, "--whatprovides", strings.Join(capabilities, ",")}
+		owner := ""
+		for line := range strings.SplitSeq(m.query(ctx, nil, dnfQuery(m, program, query)...).Stdout, "\n") {
+			if name, isOwner := strings.CutPrefix(line, "@"); isOwner {
+				owner = name
+			} else if line != "" && !yield(owner, line) {
+				return
+			}
+		}
+	}
 }
 
 // dnfFind asks for paths apart from capabilities, since dnf5 may have no file lists to search.
 func dnfFind(ctx context.Context, m Machine, program string, lookups []need.Lookup) []resolve.File {
 	matches := rpmMatches{lookups: lookups}
-	line := regexp.MustCompile(`(?m)^(\S+)-[^-\s]+-[^-\s]+ +: |^(?:Provide|Filename) +: (.+)`)
-	for _, words := range [][]string{distinctOf(lookups, rpmCapabilities), distinctOf(lookups, pathPatterns)} {
-		if len(words) == 0 {
-			continue
-		}
-		// The exit code is passed over: one word that finds nothing may fail the whole command.
-		found := m.query(ctx, nil, dnfQuery(m, program, append([]string{"provides"}, words...))...)
+	for owner, capability := range dnfProviders(ctx, m, program, distinctOf(lookups, rpmCapabilities)) {
+		matches.addCapability(owner, capability)
+	}
+	if paths := distinctOf(lookups, pathPatterns); len(paths) > 0 {
+		line := regexp.MustCompile(`(?m)^(\S+)-[^-\s]+-[^-\s]+ +: |^(?:Provide|Filename) +: (.+)`)
+		// The exit code is passed over: one path that finds nothing may fail the whole command.
+		found := m.query(ctx, nil, dnfQuery(m, program, append([]string{"provides"}, paths...))...)
 		owner := ""
 		for _, match := range line.FindAllStringSubmatch(found.Stdout, -1) {
 			if owner = cmp.Or(match[1], owner); match[2] != "" {

@@ -89,6 +89,17 @@ func TestEnterpriseLinuxIsToldWhatToEnable(t *testing.T) {
 	}
 }
 
+func TestUbuntuIsToldOfUniverseUntilItHasIt(t *testing.T) {
+	files := map[string]string{"/etc/os-release": "ID=ubuntu\nVERSION_ID=24.04"}
+	if got := open(catalog.Apt, machineWith(t, host.Linux, files)).MoreSources(); !strings.Contains(got, "add-apt-repository universe") {
+		t.Errorf("without universe: %q", got)
+	}
+	files[aptListsDir+"/mirror_dists_noble_universe_binary-amd64_Packages"] = ""
+	if got := open(catalog.Apt, machineWith(t, host.Linux, files)).MoreSources(); got != "" {
+		t.Errorf("with universe: %q", got)
+	}
+}
+
 // apk, Homebrew and winget cannot run where the tests do. These stand-ins answer as their documentation says.
 func TestApk(t *testing.T) {
 	files := map[string]string{"/bin/apk": `for word; do case $word in

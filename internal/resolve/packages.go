@@ -62,7 +62,7 @@ func (t Target) Packages(ctx context.Context, needs []need.Need) []Supply {
 		supplies[i] = s.supply(ctx, c)
 	}
 	if s.state == IndexReady {
-		s.settleTogether(ctx, needs, supplies)
+		s.settleTogether(ctx, supplies)
 	}
 	return supplies
 }

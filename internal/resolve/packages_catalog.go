@@ -112,6 +112,11 @@ func (t Target) toolClaim(tool catalog.Tool, asked need.Lookup) claim {
 	if t.Casks && tool.Cask != "" { // the formula named docker is only a client
 		return claim{packages: []string{tool.Cask}}
 	}
+	if len(c.packages) > 0 && strings.HasPrefix(t.Release, "ubuntu-") {
+		if name, differs := catalog.FactsOf(t.Manager).OnUbuntu[c.packages[0]]; differs {
+			return claim{packages: []string{name}}
+		}
+	}
 	if len(tool.Executables) == 0 {
 		return c
 	}

@@ -172,9 +172,9 @@ func (s *search) onlyInOtherVersions(proofs []need.Lookup) bool {
 	return len(s.files.holders(anyVersion)) > 0
 }
 
-// settleTogether prefers what the other needs' packages bring anyway: Qt 5's qmake in a project that needs Qt 5.
-func (s *search) settleTogether(ctx context.Context, needs []need.Need, supplies []Supply) {
-	isOpen := func(supply Supply) bool { return len(supply.Candidates) > 0 || supply.Renamed != "" }
+// settleTogether breaks a tie for what the other needs' packages bring anyway.
+func (s *search) settleTogether(ctx context.Context, supplies []Supply) {
+	isOpen := func(supply Supply) bool { return len(supply.Candidates) > 0 }
 	if !slices.ContainsFunc(supplies, isOpen) {
 		return
 	}
@@ -187,9 +187,6 @@ func (s *search) settleTogether(ctx context.Context, needs []need.Need, supplies
 	brought := s.Index.Brought(ctx, settled)
 	for i, supply := range supplies {
 		choices := supply.Candidates
-		if tool, ok := toolFor(need.ParseLookup(needs[i].ID)); ok && supply.Renamed != "" && len(settled) > 0 {
-			choices = Holders(ctx, s.Index, need.Lookup{Kind: need.Program, Name: tool.Executables[0]})
-		}
 		if at := slices.IndexFunc(choices, func(name string) bool { return slices.Contains(brought, name) }); at >= 0 {
 			supplies[i] = Supply{Packages: []string{choices[at]}, Confirmed: true}
 		}

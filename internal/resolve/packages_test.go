@@ -1,6 +1,7 @@
 package resolve_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,7 +49,7 @@ func TestPackagesOnDebian12(t *testing.T) {
 		"lib:vte": "libvte-dev", "lib:libusb": "libusb-dev", "cmake:LibUSB": "libusb-1.0-0-dev",
 		// Links, switches and namesakes.
 		"bin:cc": "build-essential", "bin:convert": "imagemagick", "bin:javac": "default-jdk-headless",
-		"bin:qmake": "qmake6 as qmake6", "bin:yarn": "yarnpkg as yarnpkg", "task": "", "bin:g++": "g++",
+		"bin:qmake": "qt5-qmake", "qmake": "qmake6", "bin:yarn": "yarnpkg as yarnpkg", "task": "", "bin:g++": "g++",
 		// Alternatives, which no file list shows, and names that only start like a program.
 		"figlet": "figlet", "bin:vim": "vim", "bin:nc": "netcat-openbsd", "bin:mail": "mailutils", "bin:traceroute": "traceroute",
 		"bin:unrar": "unrar-free", "bin:view": "", "bin:lua-create": "",
@@ -62,9 +63,9 @@ func TestPackagesOnDebian12(t *testing.T) {
 	}
 }
 
-func TestQmakeIsThatOfTheQtThatTheProjectNeeds(t *testing.T) {
-	supplies := debian12(t).Packages(t.Context(), []need.Need{{ID: "qmake"}, needFor("lib:Qt5Widgets")})
-	if got := answer(supplies[0]); got != "qt5-qmake-bin" {
+func TestATieGoesToWhatTheOtherNeedsBring(t *testing.T) {
+	supplies := debian12(t).Packages(t.Context(), []need.Need{needFor("lib:haisrt"), needFor("pkg:libsrt-openssl-dev")})
+	if got := answer(supplies[0]); got != "libsrt-openssl-dev" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -84,6 +85,15 @@ func TestTheIndexBearsOutEveryEntry(t *testing.T) {
 		ownName := len(alone.Packages) == 0 && got == needs[i].ID
 		if want := answer(alone); got != want && !ownName {
 			t.Errorf("%s (run-time only: %t): %q, and the catalog says %q", needs[i].ID, needs[i].RuntimeOnly, got, want)
+		}
+	}
+}
+
+func TestUbuntuHasNamesOfItsOwn(t *testing.T) {
+	for release, want := range map[string]string{"ubuntu-24.04": "docker-compose-v2", "debian-13": "docker-compose"} {
+		got := resolve.Target{Manager: catalog.Apt, Release: release}.Packages(t.Context(), []need.Need{need.New("compose")})
+		if !slices.Equal(got[0].Packages, []string{want}) {
+			t.Errorf("%s: %v", release, got)
 		}
 	}
 }

@@ -49,9 +49,11 @@ func (p *planner) mySQLSteps(a account) []*gate.Step {
 // mySQLScript passes each value in hexadecimal, and has the server build the statements.
 // The client prints a statement that fails, and so never one that holds the password.
 func mySQLScript(a account) string {
-	identified := `CONCAT(' IDENTIFIED BY ', QUOTE(@password))`
+	identified, plugin := `CONCAT(' IDENTIFIED BY ', QUOTE(@password))`, ""
 	if a.isOwn && a.Password.Reveal() == "" {
 		identified = `IF(VERSION() LIKE '%MariaDB%', ' IDENTIFIED WITH unix_socket', ' IDENTIFIED WITH auth_socket')`
+		plugin = mySQLWhen(`@new_user AND VERSION() NOT LIKE '%MariaDB%' AND NOT EXISTS (SELECT 1 FROM information_schema.PLUGINS WHERE PLUGIN_NAME = 'auth_socket')`,
+			mySQLString("INSTALL PLUGIN auth_socket SONAME 'auth_socket.so'")) // only Ubuntu's MySQL comes with it loaded
 	}
 	// In a grant, a database's name is a pattern.
 	pattern := strings.NewReplacer(`\`, `\\`, `_`, `\_`, `%`, `\%`).Replace(a.Database)
@@ -62,7 +64,7 @@ SET @account = CONCAT(QUOTE(@user), '@localhost');
 SET @new_user = NOT EXISTS (SELECT 1 FROM mysql.user WHERE BINARY User = BINARY @user);
 SET @new_database = @database <> '' AND NOT EXISTS (SELECT 1 FROM information_schema.SCHEMATA WHERE BINARY SCHEMA_NAME = BINARY @database);
 SET @grants = @new_database AND @user <> 'root' AND (@new_user OR EXISTS (SELECT 1 FROM mysql.user WHERE BINARY User = BINARY @user AND Host = 'localhost'));
-` + mySQLWhen("@new_user", `CONCAT('CREATE USER ', @account, `+identified+`)`) +
+` + plugin + mySQLWhen("@new_user", `CONCAT('CREATE USER ', @account, `+identified+`)`) +
 		mySQLWhen("@new_database", mySQLString("CREATE DATABASE "+mySQLName(a.Database)+" CHARACTER SET utf8mb4")) +
 		mySQLWhen("@grants", `CONCAT(`+mySQLString("GRANT ALL ON "+mySQLName(pattern)+".* TO ")+`, @account)`) +
 		`SELECT '` + createdMark + `' FROM DUAL WHERE @new_user OR @new_database;

@@ -85,17 +85,18 @@ func TestEachSystemsWayToStart(t *testing.T) {
 		want []string
 	}{
 		{"Debian with no systemd", debian, named("redis", nil), none, []string{"apt-get update", "redis-server", "sudo setsid --wait /usr/sbin/service redis-server start"}},
-		{"another build is installed", debian + systemd + " /lib/systemd/system/valkey-server.service", named("redis", nil), none, []string{"sudo systemctl start valkey-server"}},
+		{"another build is installed", debian + systemd + " /lib/systemd/system/valkey-server.service /bin/valkey-server", named("redis", nil), none, []string{"sudo systemctl start valkey-server"}},
 		{"Fedora", "/bin/dnf" + systemd, named("postgresql", nil), none, []string{"--assumeno", "-y postgresql-server", "PG_VERSION || PGSETUP", "systemctl start postgresql", `the role "dev"`}},
 		{"Arch", "/bin/pacman" + systemd, named("mysql", nil), none, []string{"mariadb", "|| mariadb-install-db", "systemctl start mariadb", "sudo mariadb --host=localhost"}},
 		{"Alpine", "/bin/apk /bin/rc-service /etc/init.d/memcached", named("memcached", nil), none, []string{"sudo rc-service memcached start"}},
-		{"Homebrew", "/bin/brew", named("postgresql", nil), none, []string{"brew install postgresql@17", "brew services start postgresql@17"}},
+		{"Homebrew", "/bin/brew", named("postgresql", nil), none, []string{"brew install postgresql@17", "brew services run postgresql@17"}},
 		{"no service manager", "/bin/dnf", named("redis", nil), none, []string{"needs_mapping: No service manager runs here"}},
 		{"no package", debian, named("mongodb", nil), none, []string{"run: docker run -d --name mongodb -p 127.0.0.1:27017:27017 docker.io/library/mongo"}},
 		{"another port", debian, named("redis", func(s *need.ServerNeed) { s.Port, s.Origin = 7000, urlPlace }), none, []string{"DATABASE_URL at .env:3 asks for port 7000"}},
 		{"Compose", debian, named("redis", inCompose), running, []string{"(trust) docker compose --env-file .env.example -f compose.yaml up -d cache"}},
 		{"a stopped engine", debian + systemd + " /lib/systemd/system/docker.service", named("redis", inCompose), stopped, []string{"sudo systemctl start docker", "(trust) docker compose"}},
-		{"no engine", debian + " /etc/init.d/redis-server", named("redis", inCompose), none, []string{"service redis-server start"}},
+		{"a service with no daemon", debian + " /etc/init.d/redis-server", named("redis", nil), none, []string{"apt-get update", "redis-server", "service redis-server start"}},
+		{"no engine", debian + " /etc/init.d/redis-server /bin/redis-server", named("redis", inCompose), none, []string{"service redis-server start"}},
 		{"no engine, and a container's host", debian, named("redis", onlyInCompose), none, []string{"run `prereq install docker compose`, then `prereq start redis`"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -21,7 +21,8 @@ type serviceManager struct {
 // serviceManager returns the one that runs the services of the system's packages.
 func (p *planner) serviceManager() (serviceManager, bool) {
 	if p.SystemManager() == catalog.Brew {
-		return serviceManager{server.BrewFormulae, func(name string) *gate.Step { return asUser("brew", "services", "start", name) }, "brew services info %s"}, true
+		// `start` would also register it for each login.
+		return serviceManager{server.BrewFormulae, func(name string) *gate.Step { return asUser("brew", "services", "run", name) }, "brew services info %s"}, true
 	}
 	return p.initSystem()
 }
@@ -49,6 +50,12 @@ func (p *planner) adminProgram(name string) (string, bool) {
 		return name, true
 	}
 	return p.Platform.LookPathOr(name, p.Root, p.Platform.System("/usr/sbin"), p.Platform.System("/sbin"))
+}
+
+// installedService returns the service of a server. Debian's postgresql-common brings one with no daemon behind it.
+func (p *planner) installedService(services serviceManager, entry catalog.Server) (string, bool) {
+	name, isDefined := p.defined(services, entry.ServiceNames(p.SystemManager())...)
+	return name, isDefined && (p.SystemManager() != catalog.Apt || p.machine.HasDaemon(entry))
 }
 
 // defined returns the first of the names that the manager has a service for.

@@ -25,7 +25,7 @@ func (p *planner) planSystem(ctx context.Context, s need.ServerNeed) {
 	services, hasServices := p.serviceManager()
 	name, installed := "", false
 	if hasServices {
-		name, installed = p.defined(services, entry.ServiceNames(source)...)
+		name, installed = p.installedService(services, entry)
 	}
 	if obstacle := p.obstacle(s, hasServices, installed); !obstacle.IsZero() {
 		p.settle(s, install.NeedsMapping, "", obstacle)
@@ -66,7 +66,7 @@ func (p *planner) systemSuits(ctx context.Context, s need.ServerNeed) bool {
 	} else if !hasServices || p.Scope == install.Private {
 		return false
 	}
-	_, installed := p.defined(services, s.Entry().ServiceNames(p.SystemManager())...)
+	_, installed := p.installedService(services, s.Entry())
 	system, _ := manager.Open(p.SystemManager(), p.ManagerMachine())
 	// prereq alters no account that is there, and gives none an empty password.
 	isBarred := s.Entry().Relational && s.Account.ByTCP && (s.Account.User == "postgres" || s.Account.User == "root" || s.Account.Password.Reveal() == "")

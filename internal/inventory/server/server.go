@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"prereq/internal/advice"
+	"prereq/internal/catalog"
 	"prereq/internal/host"
 	"prereq/internal/instance"
 	"prereq/internal/need"
@@ -93,7 +94,11 @@ func changePort(s need.ServerNeed) string {
 
 // Installed reports whether the machine has the server's program, or a service for it.
 func (m Machine) Installed(s need.ServerNeed) bool {
-	entry := s.Entry()
+	return m.HasDaemon(s.Entry()) || slices.ContainsFunc(s.Entry().AllServiceNames(), m.hasAnyService)
+}
+
+// HasDaemon reports whether one of a server's programs is on PATH, or in its usual place.
+func (m Machine) HasDaemon(entry catalog.Server) bool {
 	isThere := func(program string) bool {
 		if strings.Contains(program, "/") {
 			matches, _ := filepath.Glob(m.Platform.System(program))
@@ -102,5 +107,5 @@ func (m Machine) Installed(s need.ServerNeed) bool {
 		_, found := m.Platform.LookPathOr(program, m.Root, m.Platform.System("/usr/sbin"))
 		return found
 	}
-	return slices.ContainsFunc(entry.Programs, isThere) || slices.ContainsFunc(entry.AllServiceNames(), m.hasAnyService)
+	return slices.ContainsFunc(entry.Programs, isThere)
 }

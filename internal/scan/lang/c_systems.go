@@ -119,7 +119,11 @@ func readQMake(d *project.Folder, file string) []cbuild.Want {
 		major = "6"
 	}
 	compiler := cbuild.Tool("cxx", d.At(file), "qmake project")
-	return withBuilder(append([]cbuild.Want{compiler}, qmake.Read(buildSolver(d), d.File(file), major)...), "qmake", "make", d.At(file))
+	wants := withBuilder(append([]cbuild.Want{compiler}, qmake.Read(buildSolver(d), d.File(file), major)...), "qmake", "make", d.At(file))
+	if qtMajorOf(wants) == "5" {
+		wants[0].Exact = "qmake" // qmake6 would not do
+	}
+	return wants
 }
 
 func qtMajorOf(wants []cbuild.Want) string {

@@ -132,7 +132,7 @@ func planDeno(p *steps.Part, why need.Evidence) {
 	p.Adjusting(func() {
 		planScripts(p, "deno", p.JSON(config).Get("tasks"))
 		if !p.Planned(need.Test) {
-			p.Run(need.Test, why, "deno", "test")
+			p.Run(need.Test, why, "deno", "test", "--allow-all", "--permit-no-files")
 		}
 	}, func(step *need.Step) { *step = p.Locking(*step, "deno.lock") })
 }

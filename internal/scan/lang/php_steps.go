@@ -21,7 +21,7 @@ func planPHP(p *steps.Part) {
 	p.Add(p.Locking(install, "composer.lock"))
 
 	if script := manifest.Get("scripts", "test"); script != nil {
-		p.Run(need.Test, need.Evidence{Place: script.At, Why: "the script test"}, "composer", "run-script", "test")
+		p.Run(need.Test, need.Evidence{Place: script.At, Why: "the script test"}, "composer", "run-script", "--timeout=0", "test")
 	} else if phpunit := manifest.Get("require-dev", "phpunit/phpunit"); phpunit != nil {
 		p.Run(need.Test, need.Evidence{Place: phpunit.At, Why: "PHPUnit tests"}, "composer", "exec", "phpunit")
 	}

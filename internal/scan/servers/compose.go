@@ -39,12 +39,40 @@ func (s *signs) readCompose(top *project.Folder, v *variables) {
 	}
 }
 
+// layersOf returns the file that Compose has to start from, and the one to lay over it, or "". A file that leaves a service with nothing to run is an overlay.
+func layersOf(d *project.Folder, name string) (base, override string) {
+	isPartial := slices.ContainsFunc(d.YAML(name).Get("services").Items(), func(service *document.Node) bool {
+		return cmp.Or(service.Get("image"), service.Get("build"), service.Get("extends"), service.Get("<<")) == nil
+	})
+	if base = d.First("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"); isPartial && base != "" && base != name {
+		return base, name
+	}
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	if override = d.First(stem+".override.yml", stem+".override.yaml"); override == "" || !isVisible(d, override) {
+		return name, ""
+	}
+	return name, override
+}
+
+// servicesOf returns those of a file, and of the files that it includes.
+func servicesOf(d *project.Folder, name string) []*document.Node {
+	const mostIncluded = 20
+	services, included := d.YAML(name).Get("services").Items(), d.YAML(name).Get("include").Items()
+	for _, entry := range included[:min(len(included), mostIncluded)] {
+		file := path.Clean(cmp.Or(entry.Scalar(), entry.Get("path").Scalar()))
+		if holder := d.Sub(path.Dir(file)); holder != nil && holder.Has(path.Base(file)) {
+			services = slices.Concat(services, holder.YAML(path.Base(file)).Get("services").Items())
+		}
+	}
+	return services
+}
+
 func (s *signs) readComposeFile(d *project.Folder, name string, v *variables, mayBeForDevelopment bool) {
-	services := d.YAML(name).Get("services").Items()
+	name, overrideName := layersOf(d, name)
+	services := servicesOf(d, name)
 	file := need.ComposeService{File: d.File(name)}
-	overrideName := strings.TrimSuffix(name, path.Ext(name)) + ".override" + path.Ext(name)
 	var overrides *document.Node
-	if d.Has(overrideName) && isVisible(d, overrideName) {
+	if overrideName != "" {
 		file.Override, overrides = d.File(overrideName), d.YAML(overrideName).Get("services")
 	}
 	for _, service := range overrides.Items() {

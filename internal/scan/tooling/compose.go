@@ -9,6 +9,7 @@ import (
 	"prereq/internal/need"
 	"prereq/internal/scan/lang"
 	"prereq/internal/scan/project"
+	"prereq/internal/version"
 )
 
 var composeNames = []string{
@@ -53,6 +54,9 @@ func readCompose(d *project.Folder) {
 			f.Set, f.Evidence.Why = need.Run, "runs the project"
 		}
 		f.Services = backed
+		if newer := cmp.Or(d.YAML(name).Get("include"), d.YAML(name).Get("name")); newer != nil && id == "compose" {
+			f.Implied(version.NPM, document.Text{At: newer.At, Body: ">=2"}) // Compose 1 refuses those keys
+		}
 	}
 	if _, podman := d.Documented("podman compose", "podman-compose"); podman && !d.Documents("docker compose", "docker-compose up") {
 		d.UsesContainerTool("podman")
