@@ -56,6 +56,9 @@ func All() (readers []project.Reader, planners []steps.Planner) {
 
 // plan marks the last build of a folder, and of each fallback, with what it has to leave.
 func (e Ecosystem) plan(p *steps.Part) {
+	if p.IsPlain() {
+		return
+	}
 	p.Adjusting(func() { e.Steps(p) }, func(step *need.Step) {
 		if e.Makes == nil || !step.Compiles() {
 			return

@@ -21,6 +21,8 @@ type Folder struct {
 	Files []string
 	// children are sorted by name. Folders that are left out of the scan are not among them.
 	children []*Folder
+	// listed holds the names of all its folders, sorted. It is nil where the walk has not looked.
+	listed []string
 	// marked holds the indexes of the readers whose markers are here.
 	marked []int
 	ignore *ignoreFile

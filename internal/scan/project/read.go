@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"prereq/internal/document"
@@ -31,7 +32,7 @@ func (d *Folder) read(name string, limit int64) document.Text {
 		return document.Text{}
 	}
 	s, at, listed := d.scan, d.At(name), d.Has(name)
-	inSubFolder := strings.Contains(name, "/") && fs.ValidPath(at.File)
+	inSubFolder := strings.Contains(name, "/") && fs.ValidPath(at.File) && d.mayHold(name)
 	if !listed && !inSubFolder {
 		return document.Text{}
 	}
@@ -58,6 +59,9 @@ func (d *Folder) read(name string, limit int64) document.Text {
 
 // SourceFile is text for a program's source. A very large one is generated or carried along, and is passed over in silence.
 func (d *Folder) SourceFile(name string) document.Text {
+	if name == "" || !d.mayHold(name) {
+		return document.Text{}
+	}
 	if info, err := fs.Stat(d.scan.source.Read, d.File(name)); err != nil || info.Size() > largestDocument {
 		return document.Text{}
 	}
@@ -66,12 +70,25 @@ func (d *Folder) SourceFile(name string) document.Text {
 
 // Exists reports whether there is a file or folder at a relative path, also one that the walk left out. It asks the disk.
 func (d *Folder) Exists(name string) bool {
+	if !d.mayHold(name) {
+		return false
+	}
 	_, err := fs.Stat(d.scan.source.Read, d.File(name))
 	return err == nil
 }
 
+// mayHold is false where the walk has shown that a relative path leads nowhere, which spares asking the disk.
+func (d *Folder) mayHold(name string) bool {
+	first, _, _ := strings.Cut(path.Clean(name), "/")
+	_, isFolder := slices.BinarySearch(d.listed, first)
+	return d.listed == nil || isFolder || strings.Trim(first, ".") == "" || d.Has(first)
+}
+
 // List returns the names of the files and folders at a relative path, also those that the walk left out. It asks the disk.
 func (d *Folder) List(folder string) (files, folders []string) {
+	if !d.mayHold(folder) {
+		return nil, nil
+	}
 	entries, _ := fs.ReadDir(d.scan.source.Read, path.Clean(d.File(folder)))
 	for _, entry := range entries {
 		if entry.IsDir() {

@@ -70,3 +70,8 @@ func (s *scanner) steps(l *layout, needs []need.Need) []need.Step {
 	}
 	return append([]need.Step{}, plan(parts)...)
 }
+
+// IsPlain is true of a folder that only holds sources, as most do: no reader found a project there, or a need.
+func (p Part) IsPlain() bool {
+	return p.tools == nil && !p.IsService() && !p.Workspace && !p.AskedAbout && p.Parent != nil
+}

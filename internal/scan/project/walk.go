@@ -72,17 +72,16 @@ func (w *walker) list(d *Folder) {
 	if !w.leadsToFocus(d) && slices.ContainsFunc(entries, w.marksForeignFolder) {
 		return
 	}
-	var folders []string
-	d.Files = make([]string, 0, len(entries))
+	d.Files, d.listed = make([]string, 0, len(entries)), []string{}
 	for _, entry := range entries {
 		if entry.IsDir() {
-			folders = append(folders, entry.Name())
+			d.listed = append(d.listed, entry.Name())
 		} else if !generated.Is(w.source.List, d.Path, entry) {
 			w.addFile(d, entry.Name())
 		}
 	}
 	w.readIgnore(d)
-	w.descend(d, folders)
+	w.descend(d, d.listed)
 	if d.marked != nil {
 		w.parseAhead(d)
 	}
