@@ -24,12 +24,18 @@ exec prereq mcp `
 		return mcpConnect(t, testbed.BareCommand(t, testbed.Debian12, clone+flags, testbed.FileList(t)), mcpNewest, nil)
 	}
 	guarded := start("")
-	guarded.gives(guarded.call("setup_project", `{"test": true}`), `"success":false`, `"reason":"cannot_ask"`, `"attempts":0`, "setup --test --yes --plan")
+	guarded.gives(structured(guarded.call("setup_project", `{"test": true}`)), `"success":false`, `"reason":"cannot_ask"`, `"attempts":0`, "setup --test --yes --plan")
 	guarded.gives(guarded.call("check_prerequisites", `{"format": "brief"}`), `"unmet":["jq: not found"]`)
 
 	free := start("--allow-install --allow-run")
-	free.gives(free.call("setup_project", `{"test": true}`), `"success":true`, `"packages":["moreutils"]`, `"command":"test -s built"`)
+	free.gives(structured(free.call("setup_project", `{"test": true}`)), `"success":true`, `"packages":["moreutils"]`, `"command":"test -s built"`)
 	free.gives(free.call("run_commands", `{"commands": [{"command": "pv", "args": ["--version"]}], "fix": true}`), `"success":true`, `"packages":["pv"]`)
+}
+
+// structured returns a result with its structured content for its text.
+func structured(result *mcp.CallToolResult) *mcp.CallToolResult {
+	encoded, _ := json.Marshal(result.StructuredContent)
+	return &mcp.CallToolResult{IsError: result.IsError, Content: []mcp.Content{&mcp.TextContent{Text: string(encoded)}}}
 }
 
 func mcpInHome(t *testing.T, revision string, options *mcp.ClientOptions, root string, flags ...string) mcpClient {

@@ -44,6 +44,8 @@ type Cure struct {
 	// Versions holds, by id, the range that a tool has to be in from now on.
 	Versions map[string]string `json:"versions,omitempty"`
 	Env      env.Layer         `json:"env,omitzero"`
+	// EnvFile is a file of the project whose variables join the environment. They may be secrets, so only its name is stored.
+	EnvFile string `json:"env_file,omitempty"`
 	// Edits change steps, and Fallback is the key of the steps that take the place of the failed ones.
 	Edits    []need.Edit `json:"edits,omitempty"`
 	Fallback string      `json:"fallback,omitempty"`
@@ -74,7 +76,7 @@ func (c Cure) Changes() []string {
 	for _, id := range slices.Sorted(maps.Keys(c.Versions)) {
 		changes = append(changes, id+" "+c.Versions[id])
 	}
-	if c.Copy != nil {
+	if c.Copy != nil || c.EnvFile != "" {
 		changes = append(changes, c.Key)
 	}
 	for _, edit := range c.Edits {
@@ -93,7 +95,7 @@ func (c Cure) Summary() string {
 
 // isStanding reports whether the cure is a part of the environment, which can be taken out again.
 func (c Cure) isStanding() bool {
-	return len(c.Versions)+len(c.Edits) > 0 || c.Fallback != "" || c.JDKs || !c.Env.IsZero()
+	return len(c.Versions)+len(c.Edits) > 0 || c.Fallback+c.EnvFile != "" || c.JDKs || !c.Env.IsZero()
 }
 
 // installing returns the cure with one more need, which name asks for.
@@ -121,7 +123,7 @@ type Failure struct {
 	Stage int
 	// IsSetBack is true when the step had passed, until a cure for a later one changed it.
 	IsSetBack bool
-	// Steps are all those of the step's folder, as they are now.
+	// Steps are all those of the step's folder and ecosystem, as they are now.
 	Steps []need.Step
 	// Shown is the key of the step's fallback, if the plan has shown it.
 	Shown string

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"prereq/internal/env"
 	"prereq/internal/explain"
@@ -176,5 +177,38 @@ func TestEachRuleAnswersItsExample(t *testing.T) {
 	}
 	if cures := ForLog("a.c:3:1: error: expected ';' before '}' token\n", explain.Report{}); len(cures) != 1 || cures[0].Kind != "source" {
 		t.Errorf("a fault in the source: %+v", cures)
+	}
+}
+
+func TestAnEnvFileIsExportedForAVariableThatOnlyItHas(t *testing.T) {
+	l := &Loop{Files: fstest.MapFS{".env": {Data: []byte("\ufeffSITE_ID=1  # the first\r\nexport HOSTS=\"a b\"\r\nURL=http://${HOSTS}/\r\nEDITOR=ed\r\n")}}}
+	l.Platform.Env = host.Env{"EDITOR=vi"}
+	migrate := need.Step{Kind: need.Migrate, Dir: "api", Wanted: true}
+	for log, want := range map[string]int{"KeyError: 'SITE_ID'": 1, "KeyError: 'EDITOR'": 0, "KeyError: 'OTHER'": 0} {
+		if cures := namedInEnvFile(l, Failure{Step: migrate, Log: log}); len(cures) != want {
+			t.Errorf("%s: %+v", log, cures)
+		}
+	}
+	if got := l.envFile(".env"); !maps.Equal(got, map[string]string{"SITE_ID": "1", "HOSTS": "a b", "URL": "http://a b/"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnEditStaysInItsEcosystem(t *testing.T) {
+	install := func(ecosystem need.Ecosystem, program string) need.Step {
+		return need.Step{Dir: ".", Ecosystem: ecosystem, Role: need.Install}.Running(program, "install")
+	}
+	steps := []need.Step{install(need.Python, "uv"), install("node", "npm")}
+	edited := EditSteps(steps, []Cure{editing(Command, "", "", Failure{Step: steps[0]}.edit(need.Install, "--reinstall"))})
+	if edited[0].Command != "uv install --reinstall" || edited[1].Command != "npm install" {
+		t.Errorf("got %q and %q", edited[0].Command, edited[1].Command)
+	}
+}
+
+func TestTheNearestPythonWithAWheelIsTaken(t *testing.T) {
+	for used, want := range map[string]int{"3.7.12": 10, "3.15.1": 13} {
+		if got, _ := nearestMinor("`cp310`, `cp311`, `cp313`, `cp314t`, `pp39`", used); got != want {
+			t.Errorf("from %s: 3.%d", used, got)
+		}
 	}
 }

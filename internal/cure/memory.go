@@ -107,6 +107,11 @@ func (m *Memory) Keep(c Cure, step need.Step, installs install.Report) {
 	} else if c.Answers == nil {
 		c.Answers = m.answers(step)
 	}
+	if c.EnvFile != "" {
+		// Another branch's file is not what was agreed to.
+		delete(m.digests, c.EnvFile)
+		c.Answers = map[string]string{c.EnvFile: m.digest(c.EnvFile)}
+	}
 	if c.isStanding() || len(c.Names) > 0 {
 		const most = 200
 		m.Forget(c.Key)

@@ -39,8 +39,8 @@ func isStopped(cause explain.Cause) bool {
 	return cause.Problem == explain.NotRunning || need.ParseLookup(cause.ID).Kind == need.Server
 }
 
-// servers starts what the log found not to be running.
-func servers(_ *Loop, failure Failure) (cures []Cure) {
+// stoppedServers starts what the log found not to be running.
+func stoppedServers(_ *Loop, failure Failure) (cures []Cure) {
 	for _, cause := range failure.Explained.Findings {
 		if isStopped(cause) {
 			cures = append(cures, Cure{Kind: Install, Key: cause.ID, Why: "the output says that it does not answer", Servers: []string{need.BareName(cause.ID)}})

@@ -1,6 +1,7 @@
 package cure
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ func nextProvider(l *Loop, _ Failure) []Cure {
 			c.Key += " " + string(result.Manager)
 		}
 		c = c.installing(need.New(id), id)
-		c.Why = string(last.Manager) + " could not get it"
+		c.Why = cmp.Or(c.Why, string(last.Manager)+" could not get it")
 	}
 	return ifInstalls(c)
 }

@@ -1,6 +1,7 @@
 package cure
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -35,7 +36,7 @@ func (f Failure) step(role need.Role) need.Step {
 }
 
 func (f Failure) edit(role need.Role, add ...string) need.Edit {
-	return need.Edit{Dir: f.Step.Dir, Role: role, Add: add}
+	return need.Edit{Dir: f.Step.Dir, Ecosystem: cmp.Or(f.Step.Ecosystem, f.step(role).Ecosystem), Role: role, Add: add}
 }
 
 func (l *Loop) text(name string) string {

@@ -3,6 +3,7 @@ package cure
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"prereq/internal/catalog"
@@ -16,7 +17,7 @@ import (
 // uv wraps its messages, so these are matched in text whose white space is single spaces.
 var (
 	ownBuild      = document.Regex("Failed to build `(?:\\S+ @ )?file://|Failed to build `\\.")
-	foreignBuild  = document.Regex("Failed to (?:download and )?build `([\\w.-]+)==")
+	foreignBuild  = document.Regex("(?:Failed to (?:download and )?build `|one of the following issues with )([\\w.-]+)(?:==| \\()")
 	pinned        = document.Regex(`\b([A-Za-z][\w.-]*)(?:\[[\w,-]*\])?(?:\{[^}]*\})?(?:==|<=?|>=?[\w.]+,<)[\d]`)
 	gonePin       = document.Regex(`there is no version of ([\w.-]+)|only ([\w.-]+)[<>=][^ ]* (?:is|are) available|([\w.-]+)==\S+ was yanked`)
 	requiresNewer = document.Regex(`(?:depends on|requires) Python ?>=(3\.\d+)`)
@@ -28,7 +29,7 @@ func flattened(log string) string {
 }
 
 func installsPython(failure Failure) bool {
-	return slices.Contains([]need.Role{need.Prepare, need.Install, need.Add}, failure.Step.Role) && failure.Step.Argv[0] == "uv"
+	return slices.Contains([]need.Role{need.Prepare, need.Install, need.Add}, failure.Step.Role) && failure.Step.Ecosystem == need.Python
 }
 
 func editing(kind Kind, key, why string, edits ...need.Edit) Cure {
@@ -43,14 +44,16 @@ func withOption(failure Failure, option, file, line string) need.Edit {
 }
 
 func without(failure Failure, role need.Role, words ...string) need.Edit {
-	return need.Edit{Dir: failure.Step.Dir, Role: role, Remove: [][]string{words}}
+	edit := failure.edit(role)
+	edit.Remove = [][]string{words}
+	return edit
 }
 
 // pythonInstall cures an install that uv could not resolve or build.
 func pythonInstall(l *Loop, failure Failure) (cures []Cure) {
 	if failure.Step.Role == need.Create && strings.Contains(failure.Log, "Failed to install seed packages") {
 		return []Cure{editing(Command, "without pip", "the index has no pip to put in the environment", without(failure, need.Create, "--seed"))}
-	} else if !installsPython(failure) {
+	} else if !installsPython(failure) || failure.Step.Argv[0] != "uv" {
 		return nil
 	}
 	log, step := flattened(failure.Log), failure.Step
@@ -83,10 +86,8 @@ func (l *Loop) otherPython(failure Failure, log string) (cures []Cure) {
 		cures = l.onPython(failure, ">="+match[1], "a dependency needs a newer Python")
 	}
 	if match := wheelsFor().FindStringSubmatch(log); match != nil {
-		for _, tag := range slices.Backward(strings.FieldsFunc(match[1], func(r rune) bool { return strings.ContainsRune("`, ", r) })) {
-			if minor, isCPython := strings.CutPrefix(strings.TrimRight(tag, "mt"), "cp3"); isCPython {
-				return append(cures, l.onPython(failure, "3."+minor+".x", "a dependency has no build for this Python")...)
-			}
+		if minor, found := nearestMinor(match[1], failure.Versions["python"]); found {
+			return append(cures, l.onPython(failure, "3."+strconv.Itoa(minor)+".x", "a dependency has no build for this Python")...)
 		}
 	}
 	// A compiler would get these built too, but in many minutes.
@@ -94,6 +95,19 @@ func (l *Loop) otherPython(failure Failure, log string) (cures []Cure) {
 		cures = append(cures, slices.DeleteFunc(pythonOfItsDay(l, failure), func(c Cure) bool { return c.Kind != Version })...)
 	}
 	return cures
+}
+
+// nearestMinor returns, of the Pythons that a list of wheel tags names, the one nearest to that in use.
+func nearestMinor(tags, used string) (nearest int, found bool) {
+	v, _ := version.Parse(used)
+	distance := func(minor int) int { return max(minor-v.Number(1), v.Number(1)-minor) }
+	for tag := range strings.FieldsFuncSeq(tags, func(r rune) bool { return strings.ContainsRune("`, ", r) }) {
+		digits, isCPython := strings.CutPrefix(strings.TrimRight(tag, "m"), "cp3")
+		if minor, err := strconv.Atoi(digits); isCPython && err == nil && distance(minor) > 0 && (!found || distance(minor) < distance(nearest)) {
+			nearest, found = minor, true
+		}
+	}
+	return nearest, found
 }
 
 // shipsWheels holds large distributions that are built from source only on a Python that is newer than the release.
@@ -158,7 +172,7 @@ func conflicts(failure Failure, log string) (cures []Cure) {
 var (
 	movedOn   = document.Regex(`ImportError|AttributeError|TypeError|ModuleNotFoundError|Pydantic\w+Error|ValueError: numpy|Deprecat\w+Warning|RemovedIn\w+`)
 	tooOld    = document.Regex(`SyntaxError|No module named '(?:tomllib|zoneinfo|graphlib)'|cannot import name '\w+' from '(?:typing|enum|datetime|itertools)'|unsupported operand type\(s\) for \|: |'type' object is not subscriptable`)
-	isRemoved = document.Regex(`No module named '(?:cgi|imghdr|crypt|telnetlib|pipes|audioop|lib2to3|sndhdr|nntplib|xdrlib|uu|chunk)'`)
+	isRemoved = document.Regex(`No module named '(?:cgi|imghdr|crypt|telnetlib|pipes|audioop|lib2to3|sndhdr|nntplib|xdrlib|uu|chunk)'|cannot import name '\w+' from 'inspect'|module 'inspect' has no attribute`)
 )
 
 // pythonOfItsDay rests on one principle: the project worked with the Python and the dependencies of its commit's day.

@@ -14,6 +14,7 @@ import (
 
 var (
 	missingVariable = document.Regex(`KeyError: '([A-Z][A-Z0-9_]+)'|(?:variable|var) ['"]?([A-Z][A-Z0-9]*_[A-Z0-9_]+)|(DJANGO_SETTINGS_MODULE)|\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)['"]? (?:environment variable|is not set|must be set|not found)`)
+	sharedNames     = document.Regex(`import file mismatch|ImportPathMismatchError|No module named 'tests\.|attempted relative import|No module named '[\w.]*\.(?:test_\w+|\w+_test)'`)
 	missingSample   = document.Regex(`(?:[Cc]onfiguration|[Ss]ettings) (?:file|module) (?:is )?(?:not (?:present|found)|missing)`)
 )
 
@@ -35,8 +36,7 @@ func pythonTests(l *Loop, failure Failure) (cures []Cure) {
 			}
 		}
 	}
-	if strings.Contains(failure.Log, "import file mismatch") || strings.Contains(failure.Log, "ImportPathMismatchError") ||
-		strings.Contains(failure.Log, "No module named 'tests.") || strings.Contains(failure.Log, "attempted relative import") {
+	if sharedNames().MatchString(failure.Log) {
 		cures = append(cures, Cure{
 			Kind: Variable, Key: "--import-mode=importlib", Why: "test files share a name, or lie in no package",
 			Env: env.Layer{Append: map[string]string{"PYTEST_ADDOPTS": "--import-mode=importlib"}},
@@ -97,13 +97,21 @@ func otherTests(l *Loop, failure Failure) (cures []Cure) {
 	}
 	exists := func(name string) bool {
 		name = path.Join(failure.Step.Dir, name)
-		return name != failure.Step.Dir && slices.ContainsFunc(l.Paths(), func(file string) bool { return strings.HasPrefix(file+"/", name+"/") })
+		return name != failure.Step.Dir && slices.ContainsFunc(l.Paths(), func(file string) bool { return strings.HasPrefix(file+"/", name+"/") && strings.HasSuffix(file, ".py") })
 	}
 	only := func(why string, paths ...string) {
 		cures = append(cures, Cure{
 			Kind: Command, Key: "pytest " + strings.Join(paths, " "), Why: why, Local: true,
 			Edits: []need.Edit{failure.edit(need.Collect, paths...), failure.edit(need.Tests, paths...)},
 		})
+	}
+	for _, folder := range []string{"tests", "test"} {
+		holdsTests := func(file string) bool {
+			return strings.HasPrefix(file, path.Join(failure.Step.Dir, folder)+"/") && python.IsTestFile(path.Base(file))
+		}
+		if !strings.Contains(failure.Log, folder+"/") && slices.ContainsFunc(l.Paths(), holdsTests) {
+			only("what fails is only named like a test, and lies outside "+folder, folder)
+		}
 	}
 	for _, file := range l.Paths() {
 		if !isWorkflow(file) && !slices.Contains([]string{"tox.ini", "Makefile", "noxfile.py"}, file) {

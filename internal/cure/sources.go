@@ -3,8 +3,8 @@ package cure
 // Sources returns where cures come from, in the order in which they are tried: those that the log names, then those that it only suggests.
 func Sources() []Source {
 	return []Source{
-		nextProvider, systemServers, certificates, pythonImports, pythonTests, pythonInstall, toolchains, unlockedCargo,
-		fromRules, missing, servers, searchPaths, defaultConfiguration, compilerFlags, fileList,
-		otherVersions, withoutDocumentation, hinted, reconfigure, pythonOfItsDay, npmOfItsDay, otherTests, fallbacks,
+		nextProvider, systemServers, certificates, pythonImports, namedInEnvFile, pythonTests, pythonInstall, toolchains, unlockedCargo,
+		fromRules, missing, stoppedServers, searchPaths, defaultConfiguration, compilerFlags, fileList,
+		otherVersions, withoutDocumentation, hinted, reconfigure, anyEnvFile, pythonOfItsDay, npmOfItsDay, otherTests, fallbacks,
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"prereq/internal/catalog"
+	"prereq/internal/cure"
 	"prereq/internal/declared"
 	"prereq/internal/devshell"
 	"prereq/internal/env"
@@ -16,6 +17,7 @@ import (
 	"prereq/internal/inventory"
 	"prereq/internal/need"
 	"prereq/internal/resolve"
+	"prereq/internal/textfile"
 )
 
 // layered is a project's environment in one of its folders.
@@ -51,6 +53,7 @@ func (s *session) layers(ctx context.Context, request CheckRequest, report need.
 	l.Stack = append(l.Stack, s.privateLayers(l.Choice, l.Stack)...)
 	l.Stack = slices.DeleteFunc(append(l.Stack, s.javaLayer(l.Choice), s.toolchainLayer(l.Choice)), env.Layer.IsZero)
 	l.Own = len(l.Stack)
+	l.Stack = append(l.Stack, s.envFileLayers()...)
 	l.Stack = append(l.Stack, s.home().Layers(slices.Concat(report.Servers, report.UnlistedServers))...)
 	for _, layer := range slices.Concat(s.folderLayers(stepsFor(report.Steps, dir), s.inSetup), s.declaredLayers(report)) {
 		if s.memory.Trusts(layer) {
@@ -66,6 +69,16 @@ func (s *session) layers(ctx context.Context, request CheckRequest, report need.
 	l.Stack = append(l.Stack, s.wrapperLayer(l.Stack))
 	l.Stack = append(l.Stack[:l.Own], slices.DeleteFunc(l.Stack[l.Own:], env.Layer.IsZero)...)
 	return l
+}
+
+// envFileLayers holds the env files that cures have exported. They lie below the private servers, whose addresses have to win.
+func (s *session) envFileLayers() (stack env.Stack) {
+	for _, c := range s.cures() {
+		if text, err := textfile.Read(confinedFS(s.project.Root), c.EnvFile, textfile.LargestTOML); c.EnvFile != "" && err == nil {
+			stack = append(stack, env.Layer{Why: c.Key, Set: cure.EnvFileVariables(string(text), s.Platform.Getenv)})
+		}
+	}
+	return stack
 }
 
 // on returns a shell in this environment. Nix brings its own tools.

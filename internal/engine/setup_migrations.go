@@ -36,6 +36,13 @@ func withWanted(steps []need.Step, wants func(need.Step) bool) []need.Step {
 		if steps[i].Wanted = wants(step); step.Kind == need.Launch && hasBackend && isScript(step) {
 			steps[i].Optional = true
 		}
+		// A development server compiles what it needs, and may run where the build for production does not pass.
+		startsIt := func(other need.Step) bool {
+			return other.Kind == need.Launch && wants(other) && other.Dir == step.Dir && (isScript(other) && step.Bundles || other.Argv[0] == "go" && step.Argv[0] == "go")
+		}
+		if step.Compiles() && len(step.Argv) > 0 && slices.ContainsFunc(steps, startsIt) {
+			steps[i].Optional = true
+		}
 	}
 	rank := func(step need.Step) int {
 		switch {

@@ -42,7 +42,7 @@ func (s *setup) Attempt(ctx context.Context) (*cure.Failure, error) {
 func (s *setup) isDue(o StepOutcome) bool {
 	hasPassed := o.Status == Succeeded && o.State != need.StepTodo
 	blocked := slices.ContainsFunc(s.steps, func(other StepOutcome) bool {
-		return (other.Optional || other.Wanted) && other.Dir == o.Dir && other.Kind == o.Kind && s.givenUp[identity(other.Step)]
+		return (other.Optional || other.Wanted) && other.Dir == o.Dir && other.Kind == o.Kind && (o.Kind != need.Build || other.Ecosystem == o.Ecosystem) && s.givenUp[identity(other.Step)]
 	})
 	if o.Status == Failed {
 		o.State = need.StepTodo // whatever an attempt by hand has left
@@ -52,7 +52,7 @@ func (s *setup) isDue(o StepOutcome) bool {
 
 // identity is the same for a step before and after a cure has edited it.
 func identity(step need.Step) string {
-	return fmt.Sprint(step.Kind, " ", step.Dir, " ", cmp.Or(string(step.Role), step.Command))
+	return fmt.Sprint(step.Kind, " ", step.Dir, " ", step.Ecosystem, " ", cmp.Or(string(step.Role), step.Command))
 }
 
 // refresh judges the steps again, and keeps what has come of each.
@@ -84,7 +84,8 @@ func (s *setup) placed(failure *cure.Failure) *cure.Failure {
 	}
 	var steps []need.Step
 	for i, outcome := range s.steps {
-		if steps = append(steps, outcome.Step); outcome.Dir == failure.Step.Dir {
+		isKin := failure.Step.Ecosystem == "" || outcome.Ecosystem == failure.Step.Ecosystem
+		if steps = append(steps, outcome.Step); outcome.Dir == failure.Step.Dir && isKin {
 			failure.Steps = append(failure.Steps, outcome.Step)
 		}
 		if i < s.next && !outcome.Configures && outcome.Role != need.Prepare {

@@ -95,6 +95,8 @@ type Step struct {
 	BuildFolder string `json:"-"`
 	// BuildSigns are the files by which such a folder shows that the user has a build there.
 	BuildSigns []string `json:"-"`
+	// Ecosystem is "" for a step that no language's planner made. One folder may have the steps of several.
+	Ecosystem Ecosystem `json:"-"`
 	// Role names a step that cures may edit, and Dormant marks one that runs only once a cure has.
 	Role    Role `json:"-"`
 	Dormant bool `json:"-"`

@@ -7,7 +7,13 @@ import (
 	"prereq/internal/plain"
 )
 
-// Role says what part a step has in its folder, whatever its command is.
+// Ecosystem names a language with its tools.
+type Ecosystem string
+
+// Python is the one whose cures ask for it by name.
+const Python Ecosystem = "python"
+
+// Role says what part a step has in its folder and ecosystem, whatever its command is.
 type Role string
 
 // The roles.
@@ -38,8 +44,9 @@ type File struct {
 
 // Edit is a cure's change to a step. It is stored.
 type Edit struct {
-	Dir  string `json:"dir"`
-	Role Role   `json:"role"`
+	Dir       string    `json:"dir"`
+	Ecosystem Ecosystem `json:"ecosystem"`
+	Role      Role      `json:"role"`
 	// Remove holds runs of words to take out, and Add the words to put at the end.
 	Remove [][]string `json:"remove,omitempty"`
 	Add    []string   `json:"add,omitempty"`
@@ -49,7 +56,7 @@ type Edit struct {
 
 // Apply returns the step as the edit leaves it.
 func (e Edit) Apply(step Step) Step {
-	if step.Dir != e.Dir || step.Role != e.Role {
+	if step.Dir != e.Dir || step.Ecosystem != e.Ecosystem || step.Role != e.Role {
 		return step
 	}
 	argv := slices.Clone(step.Argv)

@@ -72,7 +72,7 @@ func poetryRequirement(name string, entry *document.Node, locked bool) string {
 	if extras := entry.Get("extras").Strings(); len(extras) > 0 {
 		name += "[" + strings.Join(extras, ",") + "]"
 	}
-	written := entry.Scalar() + entry.Get("version").Scalar()
+	written := strings.TrimPrefix(entry.Scalar()+entry.Get("version").Scalar(), "==")
 	if _, exact := version.Parse(written); exact && !locked && !strings.Contains(written, "*") {
 		name += "==" + written
 	} else if allowed, err := version.ParseRange(version.Poetry, written); err == nil && !locked {

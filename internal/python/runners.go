@@ -1,6 +1,10 @@
 package python
 
-import "prereq/internal/need"
+import (
+	"strings"
+
+	"prereq/internal/need"
+)
 
 // Interpreter is the virtual environment's.
 const Interpreter = ".venv/bin/python"
@@ -38,3 +42,8 @@ var (
 	PytestRun     = []string{"-m", "pytest"}
 	PytestCollect = []string{"-m", "pytest", "--collect-only", "--verbosity=-1"}
 )
+
+// IsTestFile goes by a file's name, as the runners do.
+func IsTestFile(name string) bool {
+	return strings.HasSuffix(name, ".py") && (strings.HasPrefix(name, "test") || strings.HasSuffix(name, "_test.py") || strings.HasSuffix(name, "_tests.py"))
+}

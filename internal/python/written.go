@@ -49,7 +49,9 @@ func Written(name, text string) (all []Requirement) {
 		for section, values := range document.ParseINI(text) {
 			for key, value := range values {
 				if section == "options.extras_require" || strings.Contains(key, "_require") || key == "deps" {
-					all = append(all, Lines(value)...)
+					for line := range strings.Lines(value) {
+						add(factor().ReplaceAllString(line, "")) // tox's conditions
+					}
 				}
 			}
 		}

@@ -22,9 +22,10 @@ func Version(tool catalog.Tool, n need.Need, day time.Time) (string, bool) {
 		return ok && !allowed.Intersect(version.Prefix(v)).Empty()
 	}
 	for _, c := range n.Constraints {
-		_, numeric := tool.ParseVersion(c.Pinned)
+		v, numeric := tool.ParseVersion(c.Pinned)
 		isChannel := !numeric && allowed.Unbounded()
-		if pinned := installable(c.Pinned); pinned != "" && cmp.Or(fits(pinned), isChannel) {
+		namesNoLine := numeric && v.Depth() < tool.LineDepth && !day.IsZero() // as Python 3
+		if pinned := installable(c.Pinned); pinned != "" && !namesNoLine && cmp.Or(fits(pinned), isChannel) {
 			return pinned, true
 		}
 	}

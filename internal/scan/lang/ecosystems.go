@@ -11,6 +11,7 @@ import (
 
 // Ecosystem is all that the scan knows of one language.
 type Ecosystem struct {
+	Name need.Ecosystem
 	// Manifests say which folders are its projects, and what they need. They may rely on those of the ecosystems before.
 	Manifests []project.Reader
 	// Native readers find what gets compiled, and against what. They run after all manifests have been read.
@@ -24,20 +25,20 @@ type Ecosystem struct {
 func ecosystems() []Ecosystem {
 	of := func(readers ...project.Reader) []project.Reader { return readers }
 	return []Ecosystem{
-		{Native: of(CBuilds()), Steps: planC, Makes: binariesIfSources},
-		{Manifests: of(GoModules()), Native: of(CgoPackages()), Steps: planGo, Makes: always(need.Packages)},
-		{Manifests: of(RustCrates()), Native: of(NativeCrates(), CargoLinkers()), Steps: planRust, Makes: always(need.Binaries)},
-		{Manifests: of(MavenProjects()), Steps: planMaven, Makes: classesIfSources},
-		{Manifests: of(GradleProjects(), AndroidBuilds()), Steps: planGradle, Makes: classesIfSources},
-		{Manifests: of(DotnetProjects()), Steps: planDotnet},
-		{Manifests: of(RubyProjects()), Native: of(NativeGems()), Steps: planRuby},
-		{Manifests: of(ComposerProjects()), Steps: planPHP},
-		{Manifests: of(MixProjects()), Native: of(NativeHexPackages()), Steps: planElixir},
-		{Manifests: of(DartPackages()), Steps: planDart},
-		{Manifests: of(SwiftPackages(), HaskellPackages(), ZigPackages()), Steps: planZig},
-		{Manifests: of(OtherLanguages(), HugoSites()), Steps: planOthers, Makes: classesOfAnt},
-		{Manifests: of(PythonProjects(), PlatformIOProjects()), Native: of(NativePython()), Steps: planPython},
-		{Manifests: of(NodePackages(), LockedVersions()), Native: of(NodeAddons()), Steps: planJavaScript},
+		{Name: "c", Native: of(CBuilds()), Steps: planC, Makes: binariesIfSources},
+		{Name: "go", Manifests: of(GoModules()), Native: of(CgoPackages()), Steps: planGo, Makes: always(need.Packages)},
+		{Name: "rust", Manifests: of(RustCrates()), Native: of(NativeCrates(), CargoLinkers()), Steps: planRust, Makes: always(need.Binaries)},
+		{Name: "maven", Manifests: of(MavenProjects()), Steps: planMaven, Makes: classesIfSources},
+		{Name: "gradle", Manifests: of(GradleProjects(), AndroidBuilds()), Steps: planGradle, Makes: classesIfSources},
+		{Name: "dotnet", Manifests: of(DotnetProjects()), Steps: planDotnet},
+		{Name: "ruby", Manifests: of(RubyProjects()), Native: of(NativeGems()), Steps: planRuby},
+		{Name: "php", Manifests: of(ComposerProjects()), Steps: planPHP},
+		{Name: "elixir", Manifests: of(MixProjects()), Native: of(NativeHexPackages()), Steps: planElixir},
+		{Name: "dart", Manifests: of(DartPackages()), Steps: planDart},
+		{Name: "zig", Manifests: of(SwiftPackages(), HaskellPackages(), ZigPackages()), Steps: planZig},
+		{Name: "others", Manifests: of(OtherLanguages(), HugoSites()), Steps: planOthers, Makes: classesOfAnt},
+		{Name: need.Python, Manifests: of(PythonProjects(), PlatformIOProjects()), Native: of(NativePython()), Steps: planPython},
+		{Name: "node", Manifests: of(NodePackages(), LockedVersions()), Native: of(NodeAddons()), Steps: planJavaScript},
 	}
 }
 
@@ -54,19 +55,18 @@ func All() (readers []project.Reader, planners []steps.Planner) {
 	return readers, planners
 }
 
-// plan marks the last build of a folder, and of each fallback, with what it has to leave.
+// plan marks a folder's steps and their fallbacks as the ecosystem's, and each build with what it has to leave.
 func (e Ecosystem) plan(p *steps.Part) {
 	if p.IsPlain() {
 		return
 	}
 	p.Adjusting(func() { e.Steps(p) }, func(step *need.Step) {
-		if e.Makes == nil || !step.Compiles() {
-			return
+		if step.Ecosystem = e.Name; e.Makes != nil && step.Compiles() {
+			step.Makes = e.Makes(p)
 		}
-		step.Makes = e.Makes(p)
 		for f := step.Fallback; f != nil; f = f.Next {
 			for i := range f.Steps {
-				if f.Steps[i].Compiles() {
+				if f.Steps[i].Ecosystem = e.Name; step.Makes != "" && f.Steps[i].Compiles() {
 					f.Steps[i].Makes = step.Makes
 				}
 			}

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -38,6 +39,8 @@ func planGo(p *steps.Part) {
 	p.Run(need.Test, why, "go", "test", "./...")
 	if main := cmp.Or(p.First("main.go"), mainBesideGoMod(p)); main != "" {
 		p.Run(need.Launch, p.Because(main, "the program"), "go", "run", ".")
+	} else if main := p.First("cmd/server/main.go", "cmd/api/main.go", "cmd/web/main.go", "cmd/app/main.go", "cmd/main.go", "app/main.go"); main != "" {
+		p.Run(need.Launch, p.Because(main, "the program"), "go", "run", "./"+path.Dir(main))
 	}
 }
 

@@ -65,13 +65,9 @@ func findPythonTests(p *steps.Part) (tests pythonTests) {
 	return tests
 }
 
-func isTestFile(name string) bool {
-	return strings.HasSuffix(name, ".py") && (strings.HasPrefix(name, "test") || strings.HasSuffix(name, "_test.py") || strings.HasSuffix(name, "_tests.py"))
-}
-
 func holdsPythonTests(p *steps.Part) bool {
 	for d := range p.Tree() {
-		if slices.ContainsFunc(d.Files, isTestFile) || (d == p.Folder || d.Has("__init__.py")) && (holdsTestFile(d, "tests", 2) || holdsTestFile(d, "test", 2)) {
+		if slices.ContainsFunc(d.Files, python.IsTestFile) || (d == p.Folder || d.Has("__init__.py")) && (holdsTestFile(d, "tests", 2) || holdsTestFile(d, "test", 2)) {
 			return true
 		}
 	}
@@ -81,7 +77,7 @@ func holdsPythonTests(p *steps.Part) bool {
 // holdsTestFile looks below a folder of tests, where the scan does not go.
 func holdsTestFile(d *project.Folder, folder string, depth int) bool {
 	files, folders := d.List(folder)
-	return slices.ContainsFunc(files, isTestFile) ||
+	return slices.ContainsFunc(files, python.IsTestFile) ||
 		depth > 0 && slices.ContainsFunc(folders, func(name string) bool { return holdsTestFile(d, folder+"/"+name, depth-1) })
 }
 

@@ -157,8 +157,12 @@ func (r *pipRequest) readManager(p *steps.Part, manager string) bool {
 	pyproject := p.TOML("pyproject.toml")
 	lock := p.Kept(map[string]string{"poetry": "poetry.lock", "pdm": "pdm.lock", "pipenv": "Pipfile.lock"}[manager])
 	hasSources := manager != "pip" && pyproject.Get("tool", manager, "source") != nil
-	if hasSources || !python.IsFromIndex(p.LockFile(lock)) || manager == "pipenv" && lock == "" {
+	if hasSources || !python.IsFromIndex(p.LockFile(lock)) {
 		return false
+	} else if pipfile := p.TOML("Pipfile"); manager == "pipenv" && lock == "" {
+		r.inputs = append(r.inputs, "Pipfile")
+		hasOwnSource := slices.ContainsFunc(pipfile.Get("source").Items(), func(source *document.Node) bool { return source.Get("name").Scalar() != "pypi" })
+		return !hasOwnSource && r.readTables(pipfile.Get("packages"), pipfile.Get("dev-packages"))
 	}
 	if r.locked = lock != ""; r.locked {
 		file, option := need.File{Name: python.Folder + "locked.txt", From: lock, Convert: python.Constraints}, "-c"
@@ -183,6 +187,11 @@ func (r *pipRequest) readManager(p *steps.Part, manager string) bool {
 			tables = append(tables, group.Get("dependencies"))
 		}
 	}
+	return r.readTables(tables...)
+}
+
+// readTables takes Poetry's tables of dependencies, or those of a Pipfile, which has the same form.
+func (r *pipRequest) readTables(tables ...*document.Node) bool {
 	for _, table := range tables {
 		requirements, ok := python.FromPoetry(table, r.locked)
 		for _, requirement := range requirements {

@@ -57,6 +57,18 @@ func (v *variables) lay(text document.Text) {
 	}
 }
 
+// ReadEnvFile returns the variables of an env file, but for those whose values only running the project would tell.
+func ReadEnvFile(text document.Text) map[string]string {
+	v, values := &variables{own: map[string]setting{}}, map[string]string{}
+	v.lay(text)
+	for name, s := range v.own {
+		if !strings.Contains(s.value, hole) {
+			values[name] = s.value
+		}
+	}
+	return values
+}
+
 // settings returns the folder's own variables, each with the value that it has here.
 func (v *variables) settings() []setting {
 	all := make([]setting, len(v.order))

@@ -13,6 +13,8 @@ var (
 	startCommand = document.Regex(`\A(?:(?:python3? -m )?(?:uvicorn|gunicorn|hypercorn|flask(?: --app \S+)?(?: --debug)? run|fastapi (?:dev|run)|streamlit run)|` +
 		`python3? (?:\w+/)?(?:app|main|run|server|wsgi)\.py|node (?:\w+/)?(?:app|index|main|server)(?:\.m?js)?|go run \.?[\w./]+)(?: [\w:./=-]+){0,8}\z`)
 	seedCommand = document.Regex(`\A(?:python3? manage\.py (?:loaddata(?: [\w./-]+)+|seed\w*|load_\w*data)|(?:npm run|yarn|yarn run|pnpm|pnpm run) (?:db:)?seed|npx prisma db seed|flask seed)\z`)
+	goMigration = document.Regex(`\Ago run \.?[\w./]+ (?:migrate|migrate:up|migration)(?: up)?\z`)
+	goServer    = document.Regex(`\Ago run \.?[\w./]+ (?:serve|server|start|api|web|http|app:serve)\z`)
 	runserver   = document.Regex(`manage\.py runserver ((?:[\d.]+:|localhost:)?\d{4,5})\z`)
 	runsIn      = document.Regex(`\A(?:uv|poetry|pipenv|pdm) run `)
 	localURL    = document.Regex(`http://(?:localhost|127\.0\.0\.1|0\.0\.0\.0):\d{2,5}(?:/[\w/.-]*[\w/]|/)?`)
@@ -33,6 +35,16 @@ func planApplication(p *Part) {
 		text, why := runsIn().ReplaceAllString(command.text, ""), need.Evidence{Place: command.at, Why: "the guide says so"}
 		switch {
 		case !command.isCode:
+		case goMigration().MatchString(text):
+			if !p.Planned(need.Migrate) && p.namesOwnFiles(text) {
+				p.Run(need.Migrate, why, strings.Fields(text)...)
+			}
+		case goServer().MatchString(text) && p.Planned(need.Launch) && p.namesOwnFiles(text):
+			p.change(need.Launch, func(step *need.Step) {
+				if step.Argv[0] == "go" {
+					*step = step.Running(strings.Fields(text)...)
+				}
+			})
 		case startCommand().MatchString(text) && !p.Planned(need.Launch) && p.namesOwnFiles(text):
 			p.Run(need.Launch, why, strings.Fields(text)...)
 		case seedCommand().MatchString(text) && p.Planned(need.Migrate) && !hasSeed:

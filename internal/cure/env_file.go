@@ -1,0 +1,50 @@
+package cure
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"prereq/internal/document"
+	"prereq/internal/need"
+	"prereq/internal/scan/servers"
+)
+
+var variableName = document.Regex(`\b[A-Z][A-Z0-9_]{3,}\b`)
+
+// namedInEnvFile is for a project that reads its variables from the shell, and whose log names one that only its .env has.
+func namedInEnvFile(l *Loop, failure Failure) []Cure {
+	named := variableName().FindAllString(failure.Log, document.MostMatches)
+	return l.exportEnvFile(failure, func(name string) bool { return slices.Contains(named, name) })
+}
+
+// anyEnvFile is the same for an application that fails without naming one.
+func anyEnvFile(l *Loop, failure Failure) []Cure {
+	return l.exportEnvFile(failure, func(string) bool { return failure.Step.Wanted && deadEnd(failure.Log).IsZero() })
+}
+
+func (l *Loop) exportEnvFile(failure Failure, mayLack func(name string) bool) []Cure {
+	if step := failure.Step; !step.Wanted && step.Kind != need.Prove && step.Kind != need.Test {
+		return nil
+	}
+	for _, file := range []string{path.Join(failure.Step.Dir, ".env"), ".env"} {
+		if slices.ContainsFunc(slices.Collect(maps.Keys(l.envFile(file))), mayLack) {
+			return []Cure{{
+				Kind: Variable, Key: "the variables of " + file, Why: "the project may expect the shell to have read " + file, EnvFile: file, Local: true,
+			}}
+		}
+	}
+	return nil
+}
+
+func (l *Loop) envFile(name string) map[string]string {
+	return EnvFileVariables(l.text(name), l.Platform.Getenv)
+}
+
+// EnvFileVariables returns what a file would add to a shell. The shell's own values stay, as they would under dotenv.
+func EnvFileVariables(text string, getenv func(string) string) map[string]string {
+	variables := servers.ReadEnvFile(document.Text{Body: text})
+	maps.DeleteFunc(variables, func(name, _ string) bool { return getenv(name) != "" || strings.Contains(name, ".") })
+	return variables
+}
