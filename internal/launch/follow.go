@@ -16,7 +16,7 @@ type Follower struct {
 	Crashed bool
 }
 
-var crash = document.Regex(`Traceback \(most recent call last\)|app crashed|Failed running '|EADDRINUSE|ExceptionHandler\]|^Node\.js v\d+`)
+var crash = document.Regex(`Traceback \(most recent call last\)|app crashed|clean exit - waiting|Failed running '|EADDRINUSE|ExceptionHandler\]|^Node\.js v\d+`)
 
 // Copy writes what is new, and reports whether there was any.
 func (f *Follower) Copy(to io.Writer) bool {
