@@ -47,10 +47,12 @@ func (s Section) Commands() []Command {
 			found = append(found, Command{document.Text{At: line.At, Body: strings.TrimLeft(line.Text, "$>% ")}, hedged})
 		default:
 			hedged = isHedged(line.Text) || startsWithChoice(line.Text)
+			// A table of commands is one to choose from.
+			optional := hedged || line.Text[0] == '|'
 			for i := 1; i < len(spans)-1; i += 2 {
 				// One word is mostly a name, unless it is that of a script.
 				if strings.ContainsAny(spans[i], " /") {
-					found = append(found, Command{document.Text{At: line.At, Body: strings.TrimLeft(spans[i], "$ ")}, hedged})
+					found = append(found, Command{document.Text{At: line.At, Body: strings.TrimLeft(spans[i], "$ ")}, optional})
 				}
 			}
 		}

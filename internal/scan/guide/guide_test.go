@@ -33,6 +33,16 @@ func TestEachMarkupGivesTheSameOutline(t *testing.T) {
 	}
 }
 
+func TestCommandsInATableAreChoices(t *testing.T) {
+	var optional []bool
+	for _, command := range sectionsOf("| with | run |\n|---|---|\n| Meson | `meson setup build` |\n```\nmake all\n```\n")[0].Commands() {
+		optional = append(optional, command.Optional)
+	}
+	if !slices.Equal(optional, []bool{true, false}) {
+		t.Errorf("optional: got %v", optional)
+	}
+}
+
 func TestAudienceOfFiles(t *testing.T) {
 	for file, want := range map[string]Audience{
 		"README.md": Anyone, "docs/installation.md": Anyone, "BUILD.md": Developers, ".github/CONTRIBUTING.md": Developers,
