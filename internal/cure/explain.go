@@ -32,7 +32,9 @@ func ForLog(log string, explained explain.Report) []explain.Cure {
 	}
 	for _, r := range rules() {
 		switch {
-		case r.Older+r.Newer+string(r.Advice) == "" || !r.pattern.MatchString(log):
+		case r.Older+r.Newer+r.Requires+string(r.Advice) == "" || !r.pattern.MatchString(log):
+		case r.Requires != "":
+			add(Dependency, r.Why, r.Requires)
 		case r.Advice != "":
 			add(r.Advice, r.Why)
 		case r.Older != "":

@@ -95,7 +95,7 @@ func pythonImports(l *Loop, failure Failure) (cures []Cure) {
 		requirement, isKnown := python.Distribution(module, written)
 		if sample, copied := l.sampleOf(module); copied != "" {
 			cures = append(cures, copyCure(sample, copied))
-		} else if isOwn && (!isKnown || folder == failure.Step.Dir || folder == path.Join(failure.Step.Dir, "src")) {
+		} else if isOwn && (!isKnown || l.isImportRoot(folder, failure.Step.Dir)) {
 			cures = append(cures, l.onPythonPath(folder, "the project's own module "+strings.SplitN(module, ".", 2)[0]+" is there"))
 		} else if isKnown {
 			requirements = append(requirements, requirement)
@@ -113,26 +113,60 @@ func pythonImports(l *Loop, failure Failure) (cures []Cure) {
 	return append(adding(failure, "the project imports it, and it is not installed", append(requirements, pytestPlugins(failure.Log)...)), cures...)
 }
 
+// isImportRoot reports whether a folder holds the code of the project in dir, or of another package of the repository.
+// The index's package of that name is another release, or a stranger's.
+func (l *Loop) isImportRoot(folder, dir string) bool {
+	if path.Base(folder) == "src" {
+		folder = path.Dir(folder)
+	}
+	return folder == dir || l.text(path.Join(folder, "setup.py"))+l.text(path.Join(folder, "pyproject.toml")) != ""
+}
+
 // adding returns the cure that installs some requirements, and then one for each alone, in case they do not go together.
+// They are resolved with the project's own where that can be, so that its pins hold.
 func adding(failure Failure, why string, requirements []string) (cures []Cure) {
-	requirements = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(requirements))), func(r string) bool {
-		return slices.Contains(failure.step(need.Add).Argv, r)
-	})
-	add := func(requirements ...string) {
-		c := Cure{Kind: Dependency, Key: strings.Join(requirements, " "), Why: why, Edits: []need.Edit{failure.edit(need.Add, requirements...)}, Local: true}
+	install := failure.step(need.Install).Argv
+	isAdded := func(r string) bool {
+		return slices.Contains(failure.step(need.Add).Argv, r) || slices.Contains(install, r)
+	}
+	requirements = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(requirements))), isAdded)
+	add := func(role need.Role, requirements ...string) {
+		c := editing(Dependency, strings.Join(requirements, " "), why, failure.edit(role, requirements...))
 		if strings.Contains(" "+c.Key, " torch") || strings.Contains(c.Key, "tensorflow") {
 			c.Why += " (up to 3 GB to download)"
 		}
+		if role == need.Add && isUVPip(install) {
+			c.Key += " afterwards"
+		}
 		cures = append(cures, c)
 	}
+	if len(requirements) > 0 && isUVPip(install) {
+		add(need.Install, requirements...)
+	}
 	if len(requirements) > 1 {
-		add(requirements...)
+		add(need.Add, requirements...)
 	}
 	for _, requirement := range requirements {
-		add(requirement)
+		add(need.Add, requirement)
 		// The version that some other file asks for may not go with the rest.
-		if r, _ := python.Parse(requirement); strings.ContainsAny(requirement, "=<") && r.Name != "setuptools" && !slices.Contains(failure.step(need.Add).Argv, r.Name) {
-			add(r.Name)
+		if r, _ := python.Parse(requirement); strings.ContainsAny(requirement, "=<") && r.Name != "setuptools" && !isAdded(r.Name) {
+			add(need.Add, r.Name)
+		}
+	}
+	return cures
+}
+
+func isUVPip(argv []string) bool { return need.IndexOfWords(argv, "uv", "pip") == 0 }
+
+// pythonReleases holds a distribution back to before a change that the log shows to have broken its users.
+func pythonReleases(_ *Loop, failure Failure) (cures []Cure) {
+	role := need.Add
+	if isUVPip(failure.step(need.Install).Argv) {
+		role = need.Install
+	}
+	for _, r := range rules() {
+		if r.Requires != "" && loadsPython(failure) && r.pattern.MatchString(failure.Log) {
+			cures = append(cures, editing(Dependency, r.Key, r.Why+". An old release may lack security fixes", failure.edit(role, r.Requires)))
 		}
 	}
 	return cures
@@ -141,9 +175,13 @@ func adding(failure Failure, why string, requirements []string) (cures []Cure) {
 // folderOf returns the folder, nearest to dir, from which one of the project's own modules can be imported.
 func (l *Loop) folderOf(module, dir string) (folder string, found bool) {
 	top, _, _ := strings.Cut(module, ".")
-	var folders []string
+	var folders, endings []string
+	// The last part of the name may be something that the module defines.
+	for _, stem := range []string{top, strings.ReplaceAll(module, ".", "/"), path.Dir(strings.ReplaceAll(module, ".", "/"))} {
+		endings = append(endings, stem+".py", stem+"/__init__.py")
+	}
 	for _, name := range l.Paths() {
-		for _, ending := range []string{top + ".py", top + "/__init__.py", strings.ReplaceAll(module, ".", "/") + ".py", path.Dir(strings.ReplaceAll(module, ".", "/")) + ".py"} {
+		for _, ending := range endings {
 			if before, matches := strings.CutSuffix("/"+name, "/"+ending); matches {
 				folders = append(folders, path.Clean("./"+before))
 			}
@@ -188,6 +226,7 @@ func copyCure(sample, copied string) Cure {
 
 // plugins maps what pytest says it does not know to the plugin that adds it.
 var plugins = map[string]document.Pattern{
+	"pytest":               document.Regex(`/pytest: (?:command not found|no such file)`),
 	"pytest-cov":           document.Regex(`unrecognized arguments:.* --(?:no-)?cov`),
 	"pytest-xdist":         document.Regex(`unrecognized arguments:.* (?:-n|--numprocesses|--dist)`),
 	"pytest-timeout":       document.Regex(`unrecognized arguments:.* --timeout|Unknown config option: timeout|'timeout' not found in .markers`),

@@ -197,8 +197,7 @@ func pythonOfItsDay(l *Loop, failure Failure) (cures []Cure) {
 			cures = l.onPython(failure, ">"+tool.LineOf(used).String(), "the code is for a newer Python")
 		}
 	}
-	isPip := need.IndexOfWords(install.Argv, "uv", "pip") == 0
-	if isPip && !l.isRecent() && !slices.Contains(install.Argv, "-c") && (movedOn().MatchString(log) || installsPython(failure)) {
+	if isUVPip(install.Argv) && !l.isRecent() && !slices.Contains(install.Argv, "-c") && (movedOn().MatchString(log) || installsPython(failure)) {
 		date := l.dayAfter()
 		cures = append(cures, editing(Dependency, "as of "+date, movedOnSince,
 			failure.edit(need.Install, "--exclude-newer", date, "--reinstall"), failure.edit(need.Add, "--exclude-newer", date, "--reinstall")))

@@ -123,11 +123,13 @@ func otherTests(l *Loop, failure Failure) (cures []Cure) {
 		}
 		for _, match := range unittestCall().FindAllStringSubmatch(text, 3) {
 			start := slices.DeleteFunc(match[1:], func(folder string) bool { return !exists(folder) })
-			collect, run := failure.edit(need.Collect, slices.Concat([]string{python.Collector.Name, "unittest"}, start)...), failure.edit(need.Tests, slices.Concat([]string{"-m", "unittest", "discover"}, start)...)
+			interpreter := python.Beside(failure.Step.Argv[0], "python")
+			collect := failure.edit(need.Collect, slices.Concat([]string{interpreter, python.Collector.Name, "unittest"}, start)...)
+			run := failure.edit(need.Tests, slices.Concat([]string{interpreter, "-m", "unittest", "discover"}, start)...)
 			if len(start) == 0 {
 				collect.Add = append(collect.Add, ".")
 			}
-			collect.Remove, collect.Files, run.Remove = [][]string{python.PytestCollect}, []need.File{python.Collector}, [][]string{python.PytestRun}
+			collect.Remove, collect.Files, run.Remove = [][]string{failure.Step.Argv}, []need.File{python.Collector}, [][]string{failure.Step.Argv[:1]}
 			cures = append(cures, Cure{Kind: Command, Key: "unittest", Why: file + " runs the tests with unittest", Edits: []need.Edit{collect, run}, Local: true})
 		}
 	}

@@ -25,7 +25,7 @@ type rule struct {
 	Install                []string
 	Versions               map[string]string
 	Set, Append            map[string]string
-	Older, Newer           string
+	Older, Newer, Requires string
 	Rebuild                bool
 	// Advice is the kind of a cure that only the user can apply.
 	Advice Kind
@@ -48,7 +48,7 @@ var rules = sync.OnceValue(func() []rule {
 // fromRules returns the cures that are data.
 func fromRules(l *Loop, failure Failure) (cures []Cure) {
 	for _, r := range rules() {
-		if r.Advice == "" && r.Stop == "" && r.Older+r.Newer == "" && r.pattern.MatchString(failure.Log) {
+		if r.Advice == "" && r.Stop == "" && r.Older+r.Newer+r.Requires == "" && r.pattern.MatchString(failure.Log) {
 			if c, possible := l.withVersions(r.cure(), failure, r.Versions); possible {
 				cures = append(cures, c)
 			}

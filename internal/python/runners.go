@@ -1,6 +1,7 @@
 package python
 
 import (
+	"path"
 	"strings"
 
 	"prereq/internal/need"
@@ -37,11 +38,11 @@ else:
     runpy.run_path(entry, run_name="__main__")
 `}
 
-// PytestRun and PytestCollect are the arguments that run and load pytest's tests. The verbosity makes it count them, whatever the project sets.
-var (
-	PytestRun     = []string{"-m", "pytest"}
-	PytestCollect = []string{"-m", "pytest", "--collect-only", "--verbosity=-1"}
-)
+// PytestCollect holds the arguments that load pytest's tests. The verbosity makes it count them, whatever the project sets.
+var PytestCollect = []string{"--collect-only", "--verbosity=-1"}
+
+// Beside returns another program of the environment that one program is in.
+func Beside(program, other string) string { return path.Join(path.Dir(program), other) }
 
 // IsTestFile goes by a file's name, as the runners do.
 func IsTestFile(name string) bool {

@@ -161,31 +161,33 @@ func runnerOf(p *steps.Part) testRunner {
 
 // plan adds the proofs, and the step that runs the tests.
 func (t pythonTests) plan(p *steps.Part, interpreter string, why need.Evidence) {
-	add := func(kind need.StepKind, role need.Role, proves need.ProofKind, arguments ...string) {
-		step := inProject(p.Step(kind, why, append([]string{interpreter}, arguments...)...))
-		if step.Role, step.Proves = role, proves; arguments[0] == python.Collector.Name {
+	add := func(kind need.StepKind, role need.Role, proves need.ProofKind, argv ...string) {
+		step := inProject(p.Step(kind, why, argv...))
+		if step.Role, step.Proves = role, proves; slices.Contains(argv, python.Collector.Name) {
 			step.Files = []need.File{python.Collector}
 		}
 		p.Add(step)
 	}
 	manager, _ := p.FirstRequired("poetry")
 	if module := mainModule(p); module != "" && (isPythonPackage(p, manager) || p.TOML("pyproject.toml").Get("project") != nil && !p.Has("manage.py")) {
-		add(need.Prove, need.Imports, need.Loads, "-c", "import "+module+"; print('"+module+" imports')")
+		add(need.Prove, need.Imports, need.Loads, interpreter, "-c", "import "+module+"; print('"+module+" imports')")
 	}
 	switch t.runner {
 	case "":
 		if manage := findNear(p, "manage.py"); p.SourceFile(manage).Contains("django") {
-			add(need.Test, need.Tests, "", steps.AsArgument(manage), "test")
+			add(need.Test, need.Tests, "", interpreter, steps.AsArgument(manage), "test")
 		}
 	case pytestRunner:
-		add(need.Prove, need.Collect, need.TestsLoad, python.PytestCollect...)
-		add(need.Test, need.Tests, "", python.PytestRun...)
+		// People type pytest, which finds less than python -m pytest: it leaves the working folder off the path.
+		pytest := python.Beside(interpreter, "pytest")
+		add(need.Prove, need.Collect, need.TestsLoad, append([]string{pytest}, python.PytestCollect...)...)
+		add(need.Test, need.Tests, "", pytest)
 	case "django":
-		add(need.Prove, need.Collect, need.TestsLoad, python.Collector.Name, "django")
-		add(need.Test, need.Tests, "", "-m", "django", "test")
+		add(need.Prove, need.Collect, need.TestsLoad, interpreter, python.Collector.Name, "django")
+		add(need.Test, need.Tests, "", interpreter, "-m", "django", "test")
 	default:
-		add(need.Prove, need.Collect, need.TestsLoad, python.Collector.Name, string(t.runner))
-		add(need.Test, need.Tests, "", string(t.runner), "test")
+		add(need.Prove, need.Collect, need.TestsLoad, interpreter, python.Collector.Name, string(t.runner))
+		add(need.Test, need.Tests, "", interpreter, string(t.runner), "test")
 	}
 }
 

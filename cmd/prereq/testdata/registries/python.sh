@@ -7,7 +7,7 @@ project 3.9
 PREREQ_MICROMAMBA_MIRROR=$PREREQ_MICROMAMBA_MIRROR/damaged fails setup
 says checksum
 setup --test
-says 'install also: (PyYAML|pyyaml)'
+says 'the install: (PyYAML|pyyaml)'
 says '✓ tests pass'
 old=$PWD
 

@@ -1,0 +1,47 @@
+package cure
+
+import (
+	"maps"
+	"slices"
+	"testing"
+	"testing/fstest"
+
+	"prereq/internal/need"
+)
+
+// collecting returns a project of empty files, and the failure of loading its tests.
+func collecting(log string, names ...string) (*Loop, Failure) {
+	files := fstest.MapFS{}
+	for _, name := range names {
+		files[name] = &fstest.MapFile{Data: []byte("\n")}
+	}
+	step := func(role need.Role, argv ...string) need.Step {
+		return need.Step{Dir: ".", Ecosystem: need.Python, Role: role}.Running(argv...)
+	}
+	steps := []need.Step{step(need.Install, "uv", "pip", "install", "-e", "."), step(need.Add, "uv", "pip", "install"), step(need.Collect, ".venv/bin/pytest")}
+	return &Loop{Files: files, Paths: func() []string { return slices.Sorted(maps.Keys(files)) }}, Failure{Step: steps[2], Steps: steps, Log: log}
+}
+
+func TestAnAdditionIsResolvedWithTheProjectsPinsFirst(t *testing.T) {
+	for log, want := range map[string]string{
+		"No module named 'yaml'":                              "uv pip install -e . PyYAML",
+		"ImportError: numpy.core.multiarray failed to import": "uv pip install -e . 'numpy<2'",
+	} {
+		l, failure := collecting(log)
+		cures := append(pythonImports(l, failure), pythonReleases(l, failure)...)
+		if len(cures) == 0 || EditSteps(failure.Steps, cures[:1])[0].Command != want {
+			t.Errorf("%s: got %+v", log, cures)
+		}
+	}
+}
+
+func TestAPackageOfTheRepositoryIsNotTakenFromTheIndex(t *testing.T) {
+	l, failure := collecting("No module named 'redis'", "client/setup.py", "client/src/redis/__init__.py")
+	if cures := pythonImports(l, failure); len(cures) != 1 || cures[0].Key != "PYTHONPATH=client/src" {
+		t.Errorf("its own package: %+v", cures)
+	}
+	l, failure = collecting("No module named 'redis'", "app/stores/redis.py")
+	if cures := pythonImports(l, failure); len(cures) == 0 || cures[0].Key != "redis" {
+		t.Errorf("a module that only has the same name: %+v", cures)
+	}
+}
