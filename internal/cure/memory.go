@@ -29,6 +29,8 @@ type Memory struct {
 	Trusted []string `json:"trusted,omitempty"`
 	// Pinned holds each ID@VERSION that an install has written to mise's config.
 	Pinned []string `json:"pinned,omitempty"`
+	// OnHost is true once the checkout has been set up on a machine with no container engine.
+	OnHost bool `json:"on_host,omitempty"`
 
 	file, root string
 	// read is the file's content, and digests those of the project's files.

@@ -70,7 +70,7 @@ func pythonInstall(l *Loop, failure Failure) (cures []Cure) {
 		}
 		return cures
 	}
-	if strings.Contains(log, "No module named 'pkg_resources'") || strings.Contains(log, "Invalid dash-separated key") {
+	if needsOldSetuptools(log) {
 		cures = append(cures, editing(Dependency, "setuptools<70 for builds", "a build uses what setuptools has dropped", withOption(failure, "-b", "build.txt", "setuptools<70")))
 	}
 	cures = append(cures, l.withoutIsolation(failure)...)
@@ -78,6 +78,10 @@ func pythonInstall(l *Loop, failure Failure) (cures []Cure) {
 		cures = append(cures, conflicts(failure, log)...)
 	}
 	return cures
+}
+
+func needsOldSetuptools(log string) bool {
+	return strings.Contains(log, "No module named 'pkg_resources'") || strings.Contains(log, "Invalid dash-separated key")
 }
 
 // otherPython follows what uv says of the Pythons that a dependency has builds for.

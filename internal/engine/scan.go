@@ -82,6 +82,8 @@ type userFacts struct {
 	pinned []string
 	// read gets the name of each file that is opened.
 	read *sync.Map
+	// onHost asks for the native route.
+	onHost bool
 }
 
 // watchedFS notes the names that are opened.
@@ -128,7 +130,7 @@ func scanFiles(project Project, user userFacts) (need.Report, error) {
 	report := scan.Project(scan.Source{
 		Untracked: func(path string) bool { return len(index()) > 0 && !index().Has(path) },
 		Root:      project.Root, List: os.DirFS(project.Root), Read: files, Focus: project.focus(), Exclude: config.Exclude,
-		LacksAppleTools: project.system != host.MacOS, Getenv: user.getenv, Portable: user.getenv == nil,
+		LacksAppleTools: project.system != host.MacOS, Getenv: user.getenv, Portable: user.getenv == nil, OnHost: user.onHost,
 		PinnedHere: func(id, version string) bool { return slices.Contains(user.pinned, id+"@"+version) },
 	})
 	if project.system != host.Linux {

@@ -27,6 +27,8 @@ type session struct {
 	inSetup bool
 	// wants says which of the steps that setup only names this run takes. It may be nil.
 	wants func(need.Step) bool
+	// onHost asks for the native route. It is set before the scan.
+	onHost bool
 	// curing is true while the memory may be ahead of its file.
 	curing bool
 }
@@ -57,7 +59,7 @@ func (e Engine) sessionOf(project Project) *session {
 	s := &session{Engine: e, project: project, checkout: checkout.Open(e.Platform, project.Root), read: &sync.Map{}}
 	s.session, s.memory = s, cure.Recall(s.checkout.StateFile(memoryName), project.Root)
 	s.files = sync.OnceValues(func() (need.Report, error) {
-		return scanFiles(project, userFacts{e.Platform.Getenv, s.memory.Pinned, s.read})
+		return scanFiles(project, userFacts{e.Platform.Getenv, s.memory.Pinned, s.read, s.onHost || s.memory.OnHost})
 	})
 	return s
 }

@@ -104,6 +104,7 @@ func (e Engine) ApplySetup(ctx context.Context, proposal SetupProposal, decision
 	trusted := decision.Trust && decision.Accepted()
 	if s.inSetup, s.curing = true, true; trusted {
 		s.memory.Trust(proposal.layers)
+		s.memory.OnHost = s.memory.OnHost || s.onHost
 		s.copySettingsForCompose(ctx)
 	}
 	installed := s.ApplyInstall(ctx, proposal.install, decision, watcher.Watcher)
@@ -216,7 +217,8 @@ func (s *setup) withholdSteps() {
 }
 
 func (s *setup) adviceOnFailure(failure cure.Failure) advice.Advice {
-	if causes := failure.Explained.Findings; len(causes) > 0 && (len(causes[0].Packages) == 0 || s.steps[s.next].Status == NotRun) {
+	causes := slices.DeleteFunc(slices.Clone(failure.Explained.Findings), func(c explain.Cause) bool { return c.Problem == explain.StepTodo })
+	if len(causes) > 0 && (len(causes[0].Packages) == 0 || s.steps[s.next].Status == NotRun) {
 		return advice.New("The step needs %s, which prereq could not get. To see why: %s", causes[0].Name, causes[0].NextAction)
 	}
 	return advice.New("%s Mend what the output names, or set the step under [steps] in prereq.toml. Then run: %s", noCure(failure), s.proposal.request.Again)

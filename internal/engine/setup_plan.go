@@ -83,6 +83,11 @@ func (e Engine) PlanSetup(ctx context.Context, request SetupRequest, watcher Wat
 		return SetupProposal{}, fault.New("Name the project's folder, or run prereq inside it.", "%s holds many projects, and is none itself", s.project.Root)
 	}
 	request.ForSetup, s.planned = true, s.memory.Pending
+	// An engine takes root and a daemon, and would leave nothing built.
+	s.onHost = !slices.ContainsFunc([]string{"docker", "podman"}, func(engine string) bool {
+		_, found := s.Platform.LookPath(engine, "")
+		return found
+	})
 	p := SetupProposal{request: request, session: s}
 	if p.install, err = s.PlanInstallAsking(ctx, withCures(request.InstallRequest, s.planned), watcher); err != nil {
 		return p, err

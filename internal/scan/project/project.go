@@ -30,6 +30,8 @@ type Source struct {
 	Untracked func(path string) bool
 	// Portable asks for steps that need no tool beyond the project's own, and no file that prereq writes.
 	Portable bool
+	// OnHost asks for the native route, also of a project that is developed in containers.
+	OnHost bool
 	// PinnedHere, which may be nil, reports whether prereq has written this version of a tool to a config of mise's.
 	PinnedHere func(id, version string) bool
 }

@@ -95,7 +95,9 @@ var (
 
 func (s setup) chooseRoute() {
 	onHost := s.runtimesOnHost()
-	if way, found := s.wayIntoContainers(onHost); found {
+	if way, found := s.wayIntoContainers(onHost); found && s.root.MustBeNative() {
+		return
+	} else if found {
 		s.root.TakeRoute(project.InContainers)
 		s.root.MoveIntoContainers(func(f *project.Fact) bool {
 			isHostProject := f.Folder.IsService() && onHost.runsAll(f.Folder)
