@@ -95,7 +95,7 @@ func (l *Loop) Run(ctx context.Context, work Work) (*Failure, error) {
 		switch {
 		case failure.Stage > furthest && last != nil:
 			l.onTrial = nil
-		case isSetBack && l.lastOnTrial().Kind == Dependency && len(l.lastOnTrial().Edits) == 1 && !needsOldSetuptools(failure.Log):
+		case isSetBack && l.lastOnTrial().Kind == Dependency && len(l.lastOnTrial().Edits) == 1 && !needsOldSetuptools(failure.Log) && !lacksTorchIndex(*failure):
 			l.drop(1) // what it added cannot be installed
 			continue
 		case last != nil && l.lastOnTrial().Key != "" && l.lastOnTrial().Fallback == "" && Signature(failure.Log) == Signature(last.Log):

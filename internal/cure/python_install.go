@@ -57,7 +57,7 @@ func pythonInstall(l *Loop, failure Failure) (cures []Cure) {
 		return nil
 	}
 	log, step := flattened(failure.Log), failure.Step
-	if strings.Contains(log, "pytorch.org") && slices.Contains(step.Argv, "--torch-backend") {
+	if lacksTorchIndex(failure) {
 		return []Cure{editing(Command, "torch from the index", "PyTorch's own index cannot be reached, and the usual build is about 3 GB",
 			without(failure, step.Role, "--torch-backend", "auto"))}
 	}
@@ -78,6 +78,10 @@ func pythonInstall(l *Loop, failure Failure) (cures []Cure) {
 		cures = append(cures, conflicts(failure, log)...)
 	}
 	return cures
+}
+
+func lacksTorchIndex(failure Failure) bool {
+	return strings.Contains(failure.Log, "pytorch.org") && slices.Contains(failure.Step.Argv, "--torch-backend")
 }
 
 func needsOldSetuptools(log string) bool {

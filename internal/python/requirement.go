@@ -108,12 +108,20 @@ type Tox struct {
 // factor matches the condition of a line that is only for some of tox's environments.
 var factor = document.Regex(`\A[\w!,.{} -]+: `)
 
+// reference matches a value that is taken from another section.
+var reference = document.Regex(`\{\[([^\]]+)\](\w+)\}`)
+
 // ReadTox leaves out the lines that are only for some environments, and those that tox would fill in.
 func ReadTox(text string) Tox {
-	section := document.ParseINI(text)["testenv"]
+	sections := document.ParseINI(text)
 	tox := Tox{Variables: map[string]string{}}
 	lines := func(key string) (kept []string) {
-		for line := range strings.SplitSeq(section[key], "\n") {
+		const mostReferences = 8
+		value := sections["testenv"][key]
+		for _, match := range reference().FindAllStringSubmatch(value, mostReferences) {
+			value = strings.Replace(value, match[0], sections[match[1]][match[2]], 1)
+		}
+		for line := range strings.SplitSeq(value, "\n") {
 			line = strings.NewReplacer("{toxinidir}", ".", "{tox_root}", ".", "{/}", "/").Replace(line)
 			if line != "" && !factor().MatchString(line) && !strings.Contains(line, "{") {
 				kept = append(kept, line)

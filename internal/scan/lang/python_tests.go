@@ -170,7 +170,7 @@ func (t pythonTests) plan(p *steps.Part, interpreter string, why need.Evidence) 
 	}
 	manager, _ := p.FirstRequired("poetry")
 	if module := mainModule(p); module != "" && (isPythonPackage(p, manager) || p.TOML("pyproject.toml").Get("project") != nil && !p.Has("manage.py")) {
-		add(need.Prove, need.Imports, need.Loads, interpreter, "-c", "import "+module+"; print('"+module+" imports')")
+		add(need.Prove, need.Imports, need.Loads, interpreter, "-c", "import "+module+`; print("`+module+` imports")`)
 	}
 	switch t.runner {
 	case "":
