@@ -39,9 +39,19 @@ func planGo(p *steps.Part) {
 	p.Run(need.Test, why, "go", "test", "./...")
 	if main := cmp.Or(p.First("main.go"), mainBesideGoMod(p)); main != "" {
 		p.Run(need.Launch, p.Because(main, "the program"), "go", "run", ".")
-	} else if main := p.First("cmd/server/main.go", "cmd/api/main.go", "cmd/web/main.go", "cmd/app/main.go", "cmd/main.go", "app/main.go"); main != "" {
+	} else if main := p.First("cmd/server/main.go", "cmd/api/main.go", "cmd/web/main.go", "cmd/app/main.go", "cmd/main.go", "app/main.go", onlyProgram(p)); main != "" {
 		p.Run(need.Launch, p.Because(main, "the program"), "go", "run", "./"+path.Dir(main))
 	}
+}
+
+// onlyProgram returns the file of a module's one program under cmd or bin, or "".
+func onlyProgram(p *steps.Part) string {
+	programs := slices.DeleteFunc(slices.Concat(p.Sub("cmd").Folders(), p.Sub("bin").Folders()), func(d *project.Folder) bool { return !d.Has("main.go") })
+	// A target knows the program's arguments.
+	if target, _ := steps.MakeTarget(p.Makefile(), "dev", "run", "serve", "start"); len(programs) != 1 || target != "" {
+		return ""
+	}
+	return p.Relative(programs[0].File("main.go"))
 }
 
 // mainBesideGoMod returns a file of a program at the top of a module that has few files there.

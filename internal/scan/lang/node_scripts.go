@@ -1,6 +1,8 @@
 package lang
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -28,6 +30,9 @@ func planScripts(p *steps.Part, manager string, scripts *document.Node) {
 	}
 	for _, kind := range need.StepKinds() {
 		script := findScript(scripts, kind)
+		if kind == need.Build {
+			script = cmp.Or(embeddedBuild(p, scripts), script)
+		}
 		switch {
 		case script != nil && kind == need.Test && strings.HasPrefix(script.Scalar(), "ng test") && manager == "npm":
 			p.Run(kind, need.Evidence{Place: script.At, Why: "the script test"}, manager, verb, script.Key, "--", "--watch=false")
@@ -43,6 +48,25 @@ func planScripts(p *steps.Part, manager string, scripts *document.Node) {
 			}
 		}
 	}
+}
+
+var outputFolder = document.Regex(`\A(?:vite|vue-cli-service|parcel|ng) build [^&|;]*--(?:outDir|dest|dist-dir|output-path)[= ](\.\./[\w./-]+)[^&|;]*\z`)
+
+// embeddedBuild returns the script that builds into a folder which a Go program embeds, or nil.
+func embeddedBuild(p *steps.Part, scripts *document.Node) *document.Node {
+	for _, script := range scripts.Items() {
+		match := outputFolder().FindStringSubmatch(script.Scalar())
+		if match == nil {
+			continue
+		}
+		holder, name := p.Sub(path.Dir(path.Clean(match[1]))), path.Base(match[1])
+		if slices.ContainsFunc(holder.WithExtension(".go"), func(file string) bool {
+			return holder.SourceFile(file).Contains("//go:embed "+name, "//go:embed all:"+name)
+		}) {
+			return script
+		}
+	}
+	return nil
 }
 
 func findScript(scripts *document.Node, kind need.StepKind) *document.Node {

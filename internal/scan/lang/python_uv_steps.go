@@ -206,8 +206,10 @@ func (r *pipRequest) readTables(tables ...*document.Node) bool {
 
 // readProject takes the main requirements, and the package itself.
 func (r *pipRequest) readProject(p *steps.Part, manager string) {
-	if file := p.First(append([]string{"pylock.toml"}, runtimeRequirements...)...); file != "" && !r.locked && manager != "poetry" {
-		r.require(file)
+	if !r.locked && manager != "poetry" {
+		for _, file := range mainRequirements(p) {
+			r.require(file)
+		}
 	}
 	pyproject, extras := p.TOML("pyproject.toml"), r.tests.extras
 	r.inputs = append(r.inputs, "pyproject.toml", "setup.py", "setup.cfg")
@@ -229,6 +231,21 @@ func (r *pipRequest) readProject(p *steps.Part, manager string) {
 			r.add("--extra", extra)
 		}
 	}
+}
+
+// mainRequirements prefers the file that an application's guide installs for development, since the plain one is often for production.
+func mainRequirements(p *steps.Part) (files []string) {
+	isShown := func(file string) bool {
+		return p.Has(file) && p.GuideShows("pip install -r "+file, "pip3 install -r "+file)
+	}
+	main := p.First(append([]string{"pylock.toml"}, runtimeRequirements...)...)
+	i := slices.IndexFunc(devRequirements, isShown)
+	if i < 0 || findNear(p, "manage.py") == "" {
+		return strings.Fields(main)
+	} else if file := devRequirements[i]; p.LockFile(file).Contains("-r ") && !isShown(main) {
+		return []string{file}
+	}
+	return append(strings.Fields(main), devRequirements[i])
 }
 
 func (r *pipRequest) readTests(p *steps.Part) {

@@ -1,6 +1,8 @@
 package steps
 
 import (
+	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -17,8 +19,12 @@ var (
 	goServer    = document.Regex(`\Ago run \.?[\w./]+ (?:serve|server|start|api|web|http|app:serve)\z`)
 	runserver   = document.Regex(`manage\.py runserver ((?:[\d.]+:|localhost:)?\d{4,5})\z`)
 	runsIn      = document.Regex(`\A(?:uv|poetry|pipenv|pdm) run `)
+	runsManage  = document.Regex(`\A(?:python3? )?\./manage\.py`)
 	localURL    = document.Regex(`http://(?:localhost|127\.0\.0\.1|0\.0\.0\.0):\d{2,5}(?:/[\w/.-]*[\w/]|/)?`)
-	webProcess  = document.Regex(`^web:[ \t]*(.*\S)`)
+	webProcess  = document.Regex(`^(?:web|release):[ \t]*(.*\S)`)
+	// developmentSetting is a variable that cannot lead to another database.
+	developmentSetting = document.Regex(`\A(?:export )?((?:(?:DJANGO_|FLASK_|APP_)?DEBUG=(?:[Tt]rue|1|on)|FLASK_ENV=development|FLASK_APP=\w[\w./:]*))(?: +|\z)`)
+	makesFolders       = document.Regex(`^[ \t@-]*mkdir(?: -p)?((?: \w[\w./-]*)+)[ \t]*$`)
 )
 
 // planApplication holds the command that starts the application, and its sample data, against the guides and the Procfile.
@@ -28,13 +34,23 @@ func planApplication(p *Part) {
 	}
 	commands := slices.Clone(commandsOf(p.Folder))
 	for _, match := range p.Text("Procfile").FindAll(webProcess) {
-		commands = append(commands, guideCommand{match.At, match.Value(), true})
+		commands = appendCommands(commands, match.At, match.Value(), true)
 	}
 	hasSeed := false
+	var settings []string
 	for _, command := range commands {
-		text, why := runsIn().ReplaceAllString(command.text, ""), need.Evidence{Place: command.at, Why: "the guide says so"}
-		switch {
+		text, why := strings.TrimPrefix(command.text, "exec "), need.Evidence{Place: command.at, Why: "the guide says so"}
+		if match := developmentSetting().FindStringSubmatch(text); match != nil && command.isCode {
+			settings, text = append(settings, match[1]), text[len(match[0]):]
+		}
+		switch text = runsManage().ReplaceAllString(runsIn().ReplaceAllString(text, ""), "python manage.py"); {
 		case !command.isCode:
+		case text == "flask db upgrade":
+			p.change(need.Migrate, func(step *need.Step) {
+				if i := slices.Index(step.Argv, "alembic"); i > 0 {
+					*step = step.Running(slices.Concat(step.Argv[:i], strings.Fields(text))...)
+				}
+			})
 		case goMigration().MatchString(text):
 			if !p.Planned(need.Migrate) && p.namesOwnFiles(text) {
 				p.Run(need.Migrate, why, strings.Fields(text)...)
@@ -59,6 +75,51 @@ func planApplication(p *Part) {
 		}
 	}
 	p.change(need.Launch, func(step *need.Step) { step.URLs = p.localURLs() })
+	if p.Is("python") {
+		for _, kind := range []need.StepKind{need.Migrate, need.Launch} {
+			p.change(kind, func(step *need.Step) { *step = step.WithEnv(firstOfEach(settings)...) })
+		}
+	}
+	if p.Planned(need.Migrate) {
+		planDataFolders(p)
+	}
+}
+
+// firstOfEach keeps one entry for each variable.
+func firstOfEach(entries []string) (kept []string) {
+	for _, entry := range entries {
+		name, _, _ := strings.Cut(entry, "=")
+		if !slices.ContainsFunc(kept, func(other string) bool { return strings.HasPrefix(other, name+"=") }) {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
+}
+
+// planDataFolders makes the folders that git leaves out and the guide makes, itself or through a target. SQLite makes none.
+func planDataFolders(p *Part) {
+	const most = 8
+	var folders []string
+	var why need.Evidence
+	followed := map[string]bool{}
+	for _, command := range commandsOf(p.Folder) {
+		text := command.text
+		if target, isMake := strings.CutPrefix(text, "make "); isMake && !followed[target] && len(followed) < most {
+			text, followed[target] = recipeOf(p.Makefile(), target), true
+		}
+		for _, match := range makesFolders().FindAllStringSubmatch(text, most) {
+			for name := range strings.FieldsSeq(match[1]) {
+				name = path.Clean(name)
+				top, _, _ := strings.Cut(name, "/")
+				if command.isCode && fs.ValidPath(name) && (p.IgnoredFolder(top) || p.IgnoredFolder(name)) && !p.Exists(name) && !slices.Contains(folders, name) && len(folders) < most {
+					folders, why = append(folders, name), need.Evidence{Place: command.at, Why: "the guide says so"}
+				}
+			}
+		}
+	}
+	if len(folders) > 0 {
+		p.Run(need.Deps, why, append([]string{"mkdir", "-p"}, folders...)...)
+	}
 }
 
 func (p *Part) namesOwnFiles(command string) bool {

@@ -24,6 +24,20 @@ func MakeTarget(file document.Text, wanted ...string) (string, need.Evidence) {
 	return "", need.Evidence{}
 }
 
+// recipeOf returns the lines that a target runs.
+func recipeOf(file document.Text, target string) string {
+	_, rest, _ := strings.Cut("\n"+file.Body, "\n"+target+":")
+	_, rest, _ = strings.Cut(rest, "\n")
+	length := 0
+	for line := range strings.Lines(rest) {
+		if line[0] != '\t' {
+			break
+		}
+		length += len(line)
+	}
+	return rest[:length]
+}
+
 // Makefile is the folder's Makefile, unless a build generated it.
 func (p *Part) Makefile() document.Text { return p.SourceFile(p.Kept(project.Makefiles...)) }
 
