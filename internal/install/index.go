@@ -12,24 +12,18 @@ type Index struct {
 	// System is the zero value where there is no manager to run.
 	manager.System
 	Source    Manager
-	offers    map[string]resolve.Offer
 	permitted map[Manager]bool
 }
 
 // NewIndex asks the machine nothing yet.
 func (s Setting) NewIndex() Index {
 	system, _ := manager.Open(s.SystemManager(), s.ManagerMachine())
-	return Index{system, s.SystemManager(), map[string]resolve.Offer{}, map[Manager]bool{}}
+	return Index{system, s.SystemManager(), map[Manager]bool{}}
 }
 
 // Offer returns what the index has under a name.
 func (x Index) Offer(ctx context.Context, name string) resolve.Offer {
-	offered, known := x.offers[name]
-	if !known {
-		offered = x.Offers(ctx, name)[name]
-		x.offers[name] = offered
-	}
-	return offered
+	return x.Offers(ctx, name)[name]
 }
 
 // Permitted asks sudo once for each plan.

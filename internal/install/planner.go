@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -84,13 +83,17 @@ func (p *planner) supplies(ctx context.Context, wants []Want) []resolve.Supply {
 		return supplies
 	}
 	var versioned []string
-	for i, supply := range p.Target().Packages(ctx, lacking) {
+	target := p.Target()
+	if target.Index != nil {
+		target.Index = p.Index.System // which keeps the answers
+	}
+	for i, supply := range target.Packages(ctx, lacking) {
 		supplies[positions[i]] = supply
 		if versionMatters := lacking[i].Kind == need.Program || len(lacking[i].Constraints) > 0; versionMatters && len(supply.Packages) > 0 {
 			versioned = append(versioned, supply.Packages[0])
 		}
 	}
-	maps.Copy(p.Index.offers, p.Index.Offers(ctx, versioned...))
+	p.Index.Offers(ctx, versioned...)
 	return supplies
 }
 

@@ -19,13 +19,15 @@ import (
 type System struct {
 	Manager
 	machine Machine
+	// offered holds the index's answers by name. Each question may take it a second.
+	offered *sync.Map
 }
 
 // Open returns the manager of that name on a machine, or the zero System. It asks the machine nothing.
 func Open(name catalog.Manager, machine Machine) (System, bool) {
 	m, ok := Named(name)
 	machine.Platform = machine.Platform.Outside(machine.Root)
-	return System{m, machine}, ok
+	return System{m, machine, &sync.Map{}}, ok
 }
 
 // Target resolves packages for a manager: with the machine's index where the machine has that manager, else by the catalog alone.
@@ -102,13 +104,24 @@ func (s System) Installed(ctx context.Context, name string) (version string, ok 
 func (s System) Offers(ctx context.Context, names ...string) map[string]resolve.Offer {
 	offers := map[string]resolve.Offer{}
 	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isPackageName(name) })
-	if s.versions == nil || len(names) == 0 {
+	if s.versions == nil {
+		return offers
+	}
+	names = slices.DeleteFunc(names, func(name string) bool {
+		offer, known := s.offered.Load(name)
+		if known {
+			offers[name], _ = offer.(resolve.Offer)
+		}
+		return known
+	})
+	if len(names) == 0 {
 		return offers
 	}
 	versions, answered := s.versions(ctx, s.machine, names)
 	for _, name := range names {
 		version, exists := versions[name]
 		offers[name] = resolve.Offer{Answered: answered, Exists: exists, Version: upstreamVersion(version)}
+		s.offered.Store(name, offers[name])
 	}
 	return offers
 }
