@@ -49,6 +49,8 @@ type Cure struct {
 	// Edits change steps, and Fallback is the key of the steps that take the place of the failed ones.
 	Edits    []need.Edit `json:"edits,omitempty"`
 	Fallback string      `json:"fallback,omitempty"`
+	// Undo takes the place of the edits if the cure is dropped, where their absence would not take back what they did.
+	Undo []need.Edit `json:"undo,omitempty"`
 	// Copy holds a sample, and the file that it is to be copied to.
 	Copy []string `json:"copy,omitempty"`
 	// Renew has the dependencies installed afresh, and JDKs tells the build of every JDK that is here.

@@ -118,9 +118,10 @@ func (l *Loop) Run(ctx context.Context, work Work) (*Failure, error) {
 	}
 }
 
-// trial is a standing cure, with the stage whose failure it answers.
+// trial is a standing cure, with the step whose failure it answers, and its stage.
 type trial struct {
 	Cure
+	step  need.Step
 	stage int
 }
 
@@ -144,6 +145,10 @@ func (l *Loop) dropBackTo(stage int) {
 func (l *Loop) drop(count int) {
 	for _, c := range l.onTrial[len(l.onTrial)-count:] {
 		l.Memory.Forget(c.Key)
+		if c.Undo != nil {
+			undo := Cure{Kind: c.Kind, Key: "not " + c.Key, Why: "it did not help", Edits: c.Undo, Local: true}
+			l.Memory.Keep(undo, c.step, install.Report{})
+		}
 		if i := slices.IndexFunc(l.Fixes, func(fix Fix) bool { return fix.ID == c.Key && fix.Status == Applied }); i >= 0 {
 			l.Fixes[i].Status = Dropped
 		}
@@ -235,7 +240,7 @@ func (l *Loop) Adopt(c Cure, failure Failure, installs install.Report) {
 		l.Fixes = append(l.Fixes, Fix{ID: c.Key, Kind: c.Kind, Why: c.Why, Packages: []string{}, Status: Applied})
 	}
 	if c.isStanding() {
-		l.onTrial = append(l.onTrial, trial{c, failure.Stage})
+		l.onTrial = append(l.onTrial, trial{c, failure.Step, failure.Stage})
 	}
 	l.Memory.Keep(c, failure.Step, installs)
 }

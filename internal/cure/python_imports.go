@@ -166,7 +166,7 @@ func pythonReleases(_ *Loop, failure Failure) (cures []Cure) {
 	}
 	for _, r := range rules() {
 		if r.Requires != "" && loadsPython(failure) && r.pattern.MatchString(failure.Log) {
-			cures = append(cures, editing(Dependency, r.Key, r.Why+". An old release may lack security fixes", failure.edit(role, r.Requires)))
+			cures = append(cures, holdingBack(failure, r.Key, r.Why+". An old release may lack security fixes", failure.edit(role, r.Requires)))
 		}
 	}
 	return cures

@@ -36,6 +36,15 @@ func editing(kind Kind, key, why string, edits ...need.Edit) Cure {
 	return Cure{Kind: kind, Key: key, Why: why, Edits: edits, Local: true}
 }
 
+// holdingBack is a cure that installs older releases. uv would keep those after it has been dropped, since they fit.
+func holdingBack(failure Failure, key, why string, edits ...need.Edit) Cure {
+	c := editing(Dependency, key, why, edits...)
+	if loadsPython(failure) && edits[0].Role == need.Install {
+		c.Undo = []need.Edit{failure.edit(need.Install, "--upgrade")}
+	}
+	return c
+}
+
 // withOption is the edit that gives a step an option which names a file, with a line for that file.
 func withOption(failure Failure, option, file, line string) need.Edit {
 	edit := failure.edit(failure.Step.Role, option, python.Folder+file)
@@ -207,7 +216,7 @@ func pythonOfItsDay(l *Loop, failure Failure) (cures []Cure) {
 	}
 	if isUVPip(install.Argv) && !l.isRecent() && !slices.Contains(install.Argv, "-c") && (movedOn().MatchString(log) || installsPython(failure)) {
 		date := l.dayAfter()
-		cures = append(cures, editing(Dependency, "as of "+date, movedOnSince,
+		cures = append(cures, holdingBack(failure, "as of "+date, movedOnSince,
 			failure.edit(need.Install, "--exclude-newer", date, "--reinstall"), failure.edit(need.Add, "--exclude-newer", date, "--reinstall")))
 	}
 	if i := slices.Index(install.Argv, "-e"); i >= 0 && failure.Step.Role == need.Install && ownBuild().MatchString(log) && !l.hasNativePart(failure) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"prereq/internal/install"
 	"prereq/internal/need"
 )
 
@@ -43,5 +44,15 @@ func TestAPackageOfTheRepositoryIsNotTakenFromTheIndex(t *testing.T) {
 	l, failure = collecting("No module named 'redis'", "app/stores/redis.py")
 	if cures := pythonImports(l, failure); len(cures) == 0 || cures[0].Key != "redis" {
 		t.Errorf("a module that only has the same name: %+v", cures)
+	}
+}
+
+func TestOldReleasesGoWithTheCureThatBroughtThem(t *testing.T) {
+	l, failure := collecting("ImportError: numpy.core.multiarray failed to import")
+	l.Memory = Recall(t.TempDir()+"/cures.json", t.TempDir())
+	l.Adopt(pythonReleases(l, failure)[0], failure, install.Report{})
+	l.drop(1)
+	if got := EditSteps(failure.Steps, l.Memory.Active())[0].Command; got != "uv pip install -e . --upgrade" {
+		t.Errorf("got %s", got)
 	}
 }

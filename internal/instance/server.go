@@ -122,6 +122,9 @@ func (s Server) Command(argv ...string) host.Command {
 	programs, _ := s.Programs()
 	bin := filepath.Join(programs.Prefix(), "bin")
 	command := host.Command{Argv: []string{filepath.Join(bin, argv[0])}, Dir: "/", Env: host.Env{"PATH=" + bin + ":/usr/bin:/bin", "LC_ALL=C"}}
+	if filepath.IsAbs(argv[0]) {
+		command.Argv[0] = argv[0]
+	}
 	for _, word := range argv[1:] {
 		command.Argv = append(command.Argv, s.Expand(word))
 	}

@@ -3,6 +3,7 @@ package start
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -27,6 +28,7 @@ var privateDialects = map[string]privateDialect{
 	"postgresql": {postgreSQLAccess, privatePSQL},
 	"mysql":      {client: privateMySQL},
 	"redis":      {settings: redisPassword},
+	"rabbitmq":   {settings: rabbitMQDefinitions},
 }
 
 func (d privateDialect) input(accounts []account) string {
@@ -126,4 +128,20 @@ func redisPassword(accounts []account) string {
 		fmt.Fprintf(&escaped, `\x%02x`, b)
 	}
 	return "requirepass \"" + escaped.String() + "\"\n"
+}
+
+// rabbitMQDefinitions names the user and the virtual host, which the server makes as it starts.
+func rabbitMQDefinitions(accounts []account) string {
+	a := accounts[0]
+	user, password, vhost := a.User, a.Password.Reveal(), cmp.Or(a.Database, "/")
+	if a.isOwn {
+		user, password = "guest", "guest"
+	}
+	type entry map[string]string
+	text, _ := json.Marshal(map[string][]entry{ // it is plain data
+		"users":       {{"name": user, "password": password, "tags": "administrator"}},
+		"vhosts":      {{"name": vhost}},
+		"permissions": {{"user": user, "vhost": vhost, "configure": ".*", "write": ".*", "read": ".*"}},
+	})
+	return string(text)
 }

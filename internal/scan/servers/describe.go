@@ -35,6 +35,9 @@ func (v verdict) describe(entry catalog.Server) need.ServerNeed {
 	server.Account.ByTCP = slices.ContainsFunc(all, func(c connection) bool { return c.account.ByTCP && c.address.Origin == server.Origin })
 	if i := slices.IndexFunc(all, func(c connection) bool { return c.address.Origin == server.Origin }); !entry.Relational && i >= 0 {
 		server.Account.Password = all[i].account.Password
+		if entry.ID == "rabbitmq" {
+			server.Account = all[i].account // whose database is the virtual host
+		}
 	}
 	s.placeInCompose(&server)
 	s.describePrivate(&server)

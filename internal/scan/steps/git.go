@@ -41,7 +41,7 @@ func planSubmodules(p *Part) {
 	if len(paths) > 0 {
 		step := p.Step(need.Submodules, need.Evidence{Place: first, Why: "the build uses it"},
 			slices.Concat([]string{"git", "submodule", "update", "--init", "--recursive", "--"}, paths)...)
-		step.Outputs = paths
+		step.Outputs, step.Optional = paths, !asksForAll
 		p.Add(step)
 	}
 }

@@ -15,3 +15,23 @@ prereq stop >$said; says 'MySQL: stopped'; says 'MongoDB: stopped'
 prereq start mysql --yes >$said 2>&1
 test "$(sql 'select n from items')" = 7
 prereq stop >$said
+
+# RabbitMQ takes the login and the virtual host of the settings, keeps its queues, and leaves no port open.
+fresh
+echo 'AMQP_URL=amqp://shop:s%22cret@localhost:18770/jobs' >.env.example
+echo pika >requirements.txt
+cat >jobs.py <<'PYTHON'
+import sys, pika
+channel = pika.BlockingConnection(pika.URLParameters("amqp://shop:s%22cret@localhost:18770/jobs")).channel()
+channel.queue_declare("jobs", durable=True, passive=len(sys.argv) > 1)
+PYTHON
+listening() { awk '$4 == "0A" { print $2 }' /proc/net/tcp /proc/net/tcp6 | grep -E ':(4952|669E|7A26)$' || true; }
+setup
+prereq run -- python jobs.py
+test "$(listening | grep -c '^0100007F:')" = 3
+fails grep -Ev '^(0100007F|0{24}01000000):' <(listening)
+prereq stop >$said
+test -z "$(listening)"
+prereq start --yes >$said 2>&1
+prereq run -- python jobs.py again
+prereq stop >$said
