@@ -32,7 +32,7 @@ func fallbacks(l *Loop, failure Failure) (cures []Cure) {
 	for _, f := range step.Fallbacks() {
 		// A compile error would be the same under another build system, and so would a host that cannot be reached.
 		isSame := f.Why == "" && !step.Configures && step.Kind != need.Deps && compileError().MatchString(failure.Log) || !deadEnd(failure.Log).IsZero()
-		if f.When == nil && isSame || f.When != nil && !f.When(failure.Log) || slices.ContainsFunc(f.Steps, func(other need.Step) bool { return other.Role != "" && other.Command == step.Command }) {
+		if f.When == nil && isSame || f.When != nil && !f.When(failure.Log) || slices.ContainsFunc(f.Steps, func(other need.Step) bool { return other.Role+step.Role != "" && other.Command == step.Command }) {
 			continue
 		}
 		c := Cure{Kind: Command, Why: cmp.Or(f.Why, "nothing cured `"+step.FromRoot()+"`"), Fallback: f.Key(), Approved: f.Key() == failure.Shown, Local: true, Vouched: true}

@@ -172,7 +172,7 @@ func (s *setup) prove(outcome *StepOutcome, log string) string {
 		outcome.proof = proof.Proof{Kind: kind, Dir: outcome.Dir, Detail: "`" + outcome.Command + "` failed"}
 		return ""
 	}
-	outcome.proof = proof.Of(outcome.Step, log, s.project.Root, s.checkout.Tracks)
+	outcome.proof = proof.Of(outcome.Step, log, s.project.Root, s.checkout.IsCommitted)
 	// Whether any test ran is judged for the whole project.
 	if s.checkout.Conclude(outcome.Step, outcome.proof.Holds, outcome.proof.Detail); outcome.proof.Holds || kind == need.TestsPass {
 		return ""

@@ -18,10 +18,13 @@ import (
 // notProducts are folders whose programs are a build system's own checks, or come from elsewhere.
 var notProducts = []string{".git", "CMakeFiles", "meson-private", "node_modules", ".venv", ".conda", ".sconf_temp", "autom4te.cache", "incremental", ".gradle", ".mvn", ".xmake"}
 
+// neverPrograms holds the extensions of half-made files, and of the commonest others, which saves opening them.
+var neverPrograms = strings.Fields(`.o .obj .lo .d .rmeta .c .h .cc .cpp .hpp .rs .py .js .txt .md .rst .json .xml .html .png`)
+
 var cargoFinished = document.Regex(`^ +Finished .*target\(s\)`)
 
-// built looks for what a build of these sources leaves. A file that git tracks came with the clone.
-func built(step need.Step, log, root string, tracked func(string) bool) (holds bool, detail string) {
+// built looks for what a build of these sources leaves. A file that is as git has it came with the clone.
+func built(step need.Step, log, root string, isCommitted func(string) bool) (holds bool, detail string) {
 	if step.Makes == need.Packages {
 		if strings.Contains(log, "matched no packages") {
 			return false, "no package was compiled"
@@ -43,7 +46,7 @@ func built(step need.Step, log, root string, tracked func(string) bool) (holds b
 			case err != nil:
 			case entry.IsDir() && (slices.Contains(notProducts, entry.Name()) || strings.HasPrefix(entry.Name(), ".venv")):
 				return fs.SkipDir
-			case entry.Type().IsRegular() && !tracked(name) && isArtifact(files, name, step.Makes):
+			case entry.Type().IsRegular() && isArtifact(files, name, step.Makes) && !isCommitted(name):
 				found = append(found, name)
 			}
 			return nil //nolint:nilerr // a folder that cannot be read proves nothing
@@ -68,7 +71,7 @@ func isArtifact(files fs.FS, name string, kind need.Artifact) bool {
 	if kind == need.Classes {
 		return extension == ".class" || slices.Contains([]string{".jar", ".war", ".apk", ".aar"}, extension) && !strings.Contains(name, "wrapper")
 	}
-	if slices.Contains([]string{".o", ".obj", ".lo", ".d", ".c", ".h", ".cpp", ".txt", ".rmeta"}, extension) || strings.HasPrefix(path.Base(name), "conftest") {
+	if slices.Contains(neverPrograms, extension) || strings.HasPrefix(path.Base(name), "conftest") {
 		return false
 	}
 	file, err := files.Open(name)

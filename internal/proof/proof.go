@@ -27,12 +27,12 @@ func KindOf(step need.Step) need.ProofKind {
 	return step.Proves
 }
 
-// Of judges a step that has exited 0, by its log and by the files below root. tracked reports whether git has a file.
-func Of(step need.Step, log, root string, tracked func(string) bool) Proof {
+// Of judges a step that has exited 0, by its log and by the files below root. isCommitted reports whether git has a file as it is.
+func Of(step need.Step, log, root string, isCommitted func(string) bool) Proof {
 	p := Proof{Kind: KindOf(step), Dir: step.Dir, Holds: true}
 	switch p.Kind {
 	case need.Built:
-		p.Holds, p.Detail = built(step, log, root, tracked)
+		p.Holds, p.Detail = built(step, log, root, isCommitted)
 	case need.TestsPass:
 		p.Holds, p.Detail = testsRan(log)
 	case need.TestsLoad:

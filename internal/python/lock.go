@@ -14,7 +14,7 @@ import (
 )
 
 // elsewhere matches, in the lock files of Poetry, PDM and Pipenv, a package that does not come from the usual index.
-var elsewhere = []string{"\n[package.source]", "\ngit = ", "\npath = ", "\nurl = ", `"git": `, `"path": `, `"file": `}
+var elsewhere = []string{"\n[package.source]", "\ngit = \"", "\npath = \"", "\nurl = \"", `"git": `, `"path": `, `"file": `}
 
 // IsFromIndex reports whether all of a lock file can be had from the user's index. Only its own tool knows any other source.
 func IsFromIndex(lock document.Text) bool {
