@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -183,17 +184,21 @@ func (s *setup) goOn(ctx context.Context, decision install.Decision) advice.Advi
 	return advice.Advice{}
 }
 
-// runSteps goes on past a failure that does not decide the outcome.
+// runSteps goes on past a failure that does not decide the outcome, or that the other steps do not wait for.
 func (s *setup) runSteps(ctx context.Context) (*cure.Failure, error) {
+	var passedOver *cure.Failure
 	for len(s.memory.Pending) == 0 {
 		failure, err := s.loop.Run(ctx, s)
 		if failure == nil || err != nil {
-			return nil, err
+			return passedOver, err
 		}
 		failed := &s.steps[s.next]
 		failed.Output, failed.Findings = cure.Excerpt(failure.Log), failure.Explained.Findings
-		if !s.mayFail(failed.Step) || ctx.Err() != nil {
-			return failure, nil //nolint:nilerr // cancellation is an outcome
+		switch {
+		case ctx.Err() != nil || !s.mayFail(failed.Step) && !failed.BlocksNothing:
+			return cmp.Or(passedOver, failure), nil //nolint:nilerr // cancellation is an outcome
+		case !s.mayFail(failed.Step):
+			passedOver = failure
 		}
 		if s.givenUp[identity(failed.Step)] = true; failed.Optional {
 			s.report.Notes = append(s.report.Notes, "`"+failed.FromRoot()+"` failed. The rest does without it.")
@@ -218,7 +223,7 @@ func (s *setup) withholdSteps() {
 
 func (s *setup) adviceOnFailure(failure cure.Failure) advice.Advice {
 	causes := slices.DeleteFunc(slices.Clone(failure.Explained.Findings), func(c explain.Cause) bool { return c.Problem == explain.StepTodo })
-	if len(causes) > 0 && (len(causes[0].Packages) == 0 || s.steps[s.next].Status == NotRun) {
+	if len(causes) > 0 && (len(causes[0].Packages) == 0 || s.next < len(s.steps) && s.steps[s.next].Status == NotRun) {
 		return advice.New("The step needs %s, which prereq could not get. To see why: %s", causes[0].Name, causes[0].NextAction)
 	}
 	return advice.New("%s Mend what the output names, or set the step under [steps] in prereq.toml. Then run: %s", noCure(failure), s.proposal.request.Again)

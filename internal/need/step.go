@@ -102,6 +102,8 @@ type Step struct {
 	Dormant bool `json:"-"`
 	// Optional marks a step whose failure fails nothing else.
 	Optional bool `json:"-"`
+	// BlocksNothing marks a step whose failure fails the run, once the other steps have been taken.
+	BlocksNothing bool `json:"-"`
 	// Wanted marks a step of a kind that setup only names, where this run is to take it.
 	Wanted bool `json:"-"`
 	// URLs are the addresses on this machine that the guides give for what the step starts.

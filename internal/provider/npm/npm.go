@@ -18,6 +18,7 @@ import (
 	"prereq/internal/plain"
 	"prereq/internal/resolve"
 	"prereq/internal/store"
+	"prereq/internal/version"
 )
 
 // The managers.
@@ -44,19 +45,32 @@ func (p provider) Offer(_ context.Context, w install.Want, earlier []install.Off
 		return w.ByHint(install.Hinted, p.name, catalog.CLI)
 	case p.name != NPM || !isHere && !isPlanned || packageOf(w.Tool) == "":
 	default:
-		if version, ok := resolve.Version(w.Tool, w.Need, p.DayFor(w)); ok && p.isPrivate() {
+		if line, ok := resolve.Version(w.Tool, w.Need, p.DayFor(w)); ok && p.isPrivate() {
 			name := packageOf(w.Tool)
-			if w.Tool.ID == "yarn" && !strings.HasPrefix(version+".", "1.") && version != "latest" {
+			if w.Tool.ID == "yarn" && !strings.HasPrefix(line+".", "1.") && line != "latest" {
 				name = "@yarnpkg/cli-dist"
 			}
-			offer := w.Via(install.Preferred, NPM, name+"@"+version)
-			offer.Batch = string(store.Store{Platform: p.Platform}.Tool(w.ID, version, offer.Packages))
+			offer := w.Via(install.Preferred, NPM, name+"@"+within(w, line))
+			offer.Batch = string(store.Store{Platform: p.Platform}.Tool(w.ID, line, offer.Packages))
 			return offer
 		} else if ok && w.Tool.ID != "yarn" {
-			return w.Via(install.Fallback, NPM, packageOf(w.Tool)+"@"+version)
+			return w.Via(install.Fallback, NPM, packageOf(w.Tool)+"@"+within(w, line))
 		}
 	}
 	return install.Offer{}
+}
+
+// within returns a release line as npm is to take it: as a range, where the project allows only a part of it.
+func within(w install.Want, line string) string {
+	v, numeric := w.Tool.ParseVersion(line)
+	if !numeric {
+		return line
+	}
+	whole := version.Prefix(v)
+	if part := need.Allowed(w.Constraints).Intersect(whole).Highest(); v.Depth() < 3 && len(part) == 2 && part[1] != whole.Highest()[1] {
+		return strings.Join(part, " ")
+	}
+	return line
 }
 
 func (p provider) isPrivate() bool {

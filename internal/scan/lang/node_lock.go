@@ -156,6 +156,9 @@ func (l *nodeLock) readYarn(file document.Text) {
 			if list = yarnName(field); list == "version" {
 				current.version = strings.Trim(field[len(list):], `:" `)
 				l.add(current, document.Text{})
+				if releases := yarnFormats[current.version]; current.name == "__metadata" && releases != "" {
+					l.manager.Body = releases
+				}
 			}
 		case indent == 4:
 			listed = yarnName(field)
@@ -171,6 +174,9 @@ func (l *nodeLock) readYarn(file document.Text) {
 		l.addons[i].optional = askedFor[addon.name] <= 0
 	}
 }
+
+// yarnFormats gives the releases that write a format. Any other would migrate the file, which --immutable refuses.
+var yarnFormats = map[string]string{"6": "3.x", "8": ">=4 <4.14", "9": "4.14.x"}
 
 func (l *nodeLock) noteYarnFormat(line string, at need.Place) {
 	switch strings.TrimSpace(line) {

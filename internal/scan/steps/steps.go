@@ -58,10 +58,11 @@ func plan(families []Planner, folders []project.Part) []need.Step {
 	for _, at := range order {
 		steps = append(steps, own[at[0]][at[1]])
 	}
-	// A submodule that no guide asks for may be only for packagers. Where nothing compiles, loading the tests shows that.
+	// Where nothing compiles, the rest is worth having without a submodule. One that no guide asks for may be only for packagers.
 	loadsTests := slices.ContainsFunc(steps, func(step need.Step) bool { return step.Proves == need.TestsLoad })
 	if i := slices.IndexFunc(steps, func(step need.Step) bool { return step.Kind == need.Submodules }); i >= 0 {
-		steps[i].Optional = steps[i].Optional && loadsTests && !whole.kinds[need.Build]
+		steps[i].BlocksNothing = loadsTests && !whole.kinds[need.Build]
+		steps[i].Optional = steps[i].Optional && steps[i].BlocksNothing
 	}
 	// Programs in other languages embed the bundles.
 	bundles := slices.DeleteFunc(slices.Clone(steps), func(step need.Step) bool { return !buildsBundle(step) })

@@ -23,6 +23,14 @@ printf 'import setuptools\nsetuptools.setup(name="shop", ext_modules=1 / 0)\n' >
 fails setup
 prereq uninstall --yes >$said 2>&1
 
+# A submodule that cannot be had fails the run, and the environment is made all the same.
+fresh; project 3.9; mkdir data; printf '[submodule "data"]\npath = data\nurl = /absent\n' >.gitmodules
+echo 'Run `git submodule update --init`.' >README.md
+printf '#!/bin/sh\n[ "$1" = --version ] && echo git version 2.40.0\n' | put /srv/bin/git; chmod +x /srv/bin/git
+PATH=/srv/bin:$PATH fails setup
+says '✓ tests load'
+prereq uninstall --yes >$said 2>&1
+
 # What a step writes into a shared install is put right.
 cd $old
 damaged=$(echo ~/.local/share/prereq/tools/python-3.9*/prefix/lib/python3.9/this.py)
