@@ -16,7 +16,7 @@ import (
 
 // uv wraps its messages, so these are matched in text whose white space is single spaces.
 var (
-	ownBuild      = document.Regex("Failed to build `(?:\\S+ @ )?file://|Failed to build `\\.")
+	ownBuild      = document.Regex("Failed to build `(?:\\S+ @ )?file://|Failed to build `\\.|_build_editable` failed")
 	foreignBuild  = document.Regex("(?:Failed to (?:download and )?build `|one of the following issues with )([\\w.-]+)(?:==| \\()")
 	pinned        = document.Regex(`\b([A-Za-z][\w.-]*)(?:\[[\w,-]*\])?(?:\{[^}]*\})?(?:==|<=?|>=?[\w.]+,<)[\d]`)
 	gonePin       = document.Regex(`there is no version of ([\w.-]+)|only ([\w.-]+)[<>=][^ ]* (?:is|are) available|([\w.-]+)==\S+ was yanked`)
@@ -72,7 +72,7 @@ func pythonInstall(l *Loop, failure Failure) (cures []Cure) {
 	}
 	cures = l.otherPython(failure, log)
 	if step.Argv[1] != "pip" {
-		if strings.Contains(log, "is not defined in") && slices.Contains(step.Argv, "--frozen") {
+		if (strings.Contains(log, "is not defined in") || strings.Contains(log, "needs to be updated")) && slices.Contains(step.Argv, "--frozen") {
 			cures = append(cures, editing(Command, "unlocked", "uv.lock is behind pyproject.toml, so this rewrites it", without(failure, step.Role, "--frozen")))
 		} else if ownBuild().MatchString(log) && !l.hasNativePart(failure) {
 			cures = append(cures, editing(Command, "--no-install-project", "the project cannot be built as a package", failure.edit(step.Role, "--no-install-project")))
@@ -150,6 +150,10 @@ func (l *Loop) withoutIsolation(failure Failure) (cures []Cure) {
 	return cures
 }
 
+func unlocking(failure Failure) []need.Edit {
+	return []need.Edit{without(failure, need.Install, "-c", python.Locked), without(failure, need.Add, "-c", python.Locked)}
+}
+
 // conflicts gives way a step at a time: requirements in turn, then one pin, and last the lock file.
 func conflicts(failure Failure, log string) (cures []Cure) {
 	step := failure.Step
@@ -164,9 +168,9 @@ func conflicts(failure Failure, log string) (cures []Cure) {
 		cures = append(cures, editing(Command, files[last]+" first", "the requirements do not go together, so they are installed in turn",
 			without(failure, step.Role, "-r", files[last]), failure.edit(need.Prepare, "-r", files[last])))
 	}
-	if i := slices.Index(step.Argv, "-c"); i >= 0 {
+	if slices.Contains(step.Argv, "-c") {
 		return append(cures, editing(Dependency, "unlocked", "the lock file is behind the project, or names a release that is gone, so the newest versions that fit are taken",
-			without(failure, need.Install, step.Argv[i:i+2]...), without(failure, need.Add, step.Argv[i:i+2]...)))
+			unlocking(failure)...))
 	}
 	var names []string
 	if gone != nil {
@@ -179,8 +183,11 @@ func conflicts(failure Failure, log string) (cures []Cure) {
 	}
 	for _, name := range names {
 		if !strings.EqualFold(name, "python") {
-			cures = append(cures, editing(Dependency, "any "+name, "the pin of "+name+" contradicts another or has left the index, so it is loosened",
-				withOption(failure, "--override", "loosened.txt", name)))
+			edits := []need.Edit{withOption(failure, "--override", "loosened.txt", name)}
+			if slices.ContainsFunc(step.Files, func(file need.File) bool { return file.Name == python.Locked }) {
+				edits = append(edits, unlocking(failure)...) // or the lock file pins it again
+			}
+			cures = append(cures, editing(Dependency, "any "+name, "the pin of "+name+" contradicts another or has left the index, so it is loosened", edits...))
 		}
 	}
 	return cures

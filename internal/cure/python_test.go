@@ -8,6 +8,7 @@ import (
 
 	"prereq/internal/install"
 	"prereq/internal/need"
+	"prereq/internal/python"
 )
 
 // collecting returns a project of empty files, and the failure of loading its tests.
@@ -54,5 +55,16 @@ func TestOldReleasesGoWithTheCureThatBroughtThem(t *testing.T) {
 	l.drop(1)
 	if got := EditSteps(failure.Steps, l.Memory.Active())[0].Command; got != "uv pip install -e . --upgrade" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAPinThatIsGoneIsLoosenedInTheLockFileToo(t *testing.T) {
+	_, failure := collecting("")
+	locked := need.Edit{Dir: ".", Ecosystem: need.Python, Role: need.Install, Files: []need.File{{Name: python.Locked}}}
+	failure.Step = locked.Apply(failure.Steps[0])
+	locked.Add = []string{"-c", python.Locked}
+	steps := EditSteps([]need.Step{locked.Apply(failure.Steps[0])}, conflicts(failure, "there is no version of six==9"))
+	if want := "uv pip install -e . --override .venv/prereq/loosened.txt"; steps[0].Command != want {
+		t.Errorf("got %s", steps[0].Command)
 	}
 }

@@ -109,8 +109,9 @@ func otherTests(l *Loop, failure Failure) (cures []Cure) {
 		holdsTests := func(file string) bool {
 			return strings.HasPrefix(file, path.Join(failure.Step.Dir, folder)+"/") && python.IsTestFile(path.Base(file))
 		}
-		if !strings.Contains(failure.Log, folder+"/") && slices.ContainsFunc(l.Paths(), holdsTests) {
-			only("what fails is only named like a test, and lies outside "+folder, folder)
+		failsOutside := strings.Contains(failure.Log, "ERROR collecting") && !strings.Contains(failure.Log, "ERROR collecting "+folder)
+		if failsOutside && slices.ContainsFunc(l.Paths(), holdsTests) {
+			only("what fails to load lies outside "+folder, folder)
 		}
 	}
 	for _, file := range l.Paths() {

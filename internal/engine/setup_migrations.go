@@ -124,6 +124,7 @@ func (s *session) hasSQLiteFile() bool {
 // followServers goes by what has really been started. It takes no step that the plan did not show.
 func (s *setup) followServers(ctx context.Context) {
 	report, _ := s.session.report()
+	s.loop.Project.Servers = report.Servers
 	s.checkout.UseAddresses(s.home().Redirects(report.Servers))
 	planned, now := s.wants, s.wantedSteps(report, s.proposal.request.Up, install.Plan{})
 	s.wants = func(step need.Step) bool { return planned(step) && now(step) }

@@ -2,6 +2,7 @@
 package host
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -104,3 +105,11 @@ func (e Env) Without(names ...string) Env {
 
 // SpareDir stands in for the cache or state folder of a user who has none.
 func SpareDir() string { return filepath.Join(os.TempDir(), "prereq-"+strconv.Itoa(os.Getuid())) }
+
+// UserName is that of the person, also under sudo.
+func (p Platform) UserName() string {
+	if p.IsRoot {
+		return cmp.Or(p.Getenv("SUDO_USER"), "root")
+	}
+	return cmp.Or(p.Getenv("USER"), p.Getenv("LOGNAME"), filepath.Base(p.Home))
+}

@@ -71,6 +71,9 @@ func (h Home) Layers(servers []need.ServerNeed) (stack env.Stack) {
 		for name, value := range s.Entry.Private.Variables {
 			layer.Set[name] = s.Expand(value)
 		}
+		if written := n.AsWritten(); written.InContainers && !written.ReadsFromVariable(need.HostMark) && written.ConnectsByLibpq() {
+			layer.Set["PGHOSTADDR"] = "127.0.0.1" // which libpq takes for the address of any host
+		}
 		stack = append(stack, layer)
 	}
 	return stack

@@ -216,3 +216,8 @@ func (p SettingPlace) String() string {
 func (c Checked) ServersToStart() []ServerFinding {
 	return slices.DeleteFunc(slices.Clone(c.Servers), func(f ServerFinding) bool { return !f.Blocks() })
 }
+
+// ConnectsByLibpq reports whether the project reaches the server through PostgreSQL's own client library.
+func (s ServerNeed) ConnectsByLibpq() bool {
+	return s.Entry().ID == "postgresql" && (strings.HasSuffix(s.Origin.File, ".py") || strings.HasSuffix(s.Origin.File, "config/database.yml"))
+}

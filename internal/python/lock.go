@@ -13,6 +13,9 @@ import (
 	"prereq/internal/document"
 )
 
+// Locked is the file in which uv gets another tool's lock file.
+const Locked = Folder + "locked.txt"
+
 // elsewhere matches, in the lock files of Poetry, PDM and Pipenv, a package that does not come from the usual index.
 var elsewhere = []string{"\n[package.source]", "\ngit = \"", "\npath = \"", "\nurl = \"", `"git": `, `"path": `, `"file": `}
 

@@ -70,17 +70,9 @@ func (p *planner) planAccountOfRunning(s need.ServerNeed) {
 func (p *planner) newAccount(s need.ServerNeed, service string) account {
 	a := account{Account: s.Account, server: s, service: service, isOwn: s.Account.User == ""}
 	if a.isOwn {
-		a.User = p.userName()
+		a.User = p.Platform.UserName()
 	}
 	return a
-}
-
-func (p *planner) userName() string {
-	name := cmp.Or(p.Platform.Getenv("USER"), p.Platform.Getenv("LOGNAME"))
-	if p.Platform.IsRoot {
-		return cmp.Or(p.Platform.Getenv("SUDO_USER"), "root")
-	}
-	return cmp.Or(name, filepath.Base(p.Platform.Home))
 }
 
 // receipt is the file that says that an account has been seen to.

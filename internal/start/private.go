@@ -20,7 +20,7 @@ import (
 func (p *planner) planPrivate(ctx context.Context, placed need.ServerNeed) bool {
 	s, home := placed.AsWritten(), instance.Open(p.Platform, p.Root)
 	private := s.Entry().Private
-	isReachable := s.Socket == "" && !s.Encrypted && (s.IsLocal() || s.InContainers && s.ReadsFromVariable(need.HostMark))
+	isReachable := s.Socket == "" && !s.Encrypted && (s.IsLocal() || s.InContainers && (s.ReadsFromVariable(need.HostMark) || s.ConnectsByLibpq()))
 	if len(private.Run) == 0 || !isReachable || !home.Supported() || p.Platform.OS == host.Windows || p.Scope == install.System {
 		return false
 	}

@@ -60,7 +60,11 @@ func planMaven(p *steps.Part) {
 		p.Run(need.Build, why, append([]string{maven, "-B", "package", "-DskipTests"}, skips...)...)
 		p.Run(need.Test, why, append([]string{maven, "-B", "test"}, skips...)...)
 	})
-	if at, found := p.Text("pom.xml").Index("spring-boot-maven-plugin"); found && !p.Workspace {
+	at, found := p.Text("pom.xml").Index("spring-boot-maven-plugin")
+	if !found && p.Text("pom.xml").Contains("spring-boot-starter-web") {
+		at, found = p.Text("pom.xml").Index("spring-boot-starter-parent") // which knows the plugin
+	}
+	if found && !p.Workspace {
 		p.Run(need.Launch, need.Evidence{Place: at, Why: "Spring Boot application"}, maven, "spring-boot:run")
 	}
 }

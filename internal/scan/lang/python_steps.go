@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -88,7 +89,30 @@ func planPythonApplication(p *steps.Part, interpreter []string) {
 	} else if p.Text(".flaskenv").Contains("FLASK_APP") && !p.Planned(need.Launch) {
 		python(need.Launch, p.Because(".flaskenv", "Flask application"), "-m", "flask", "run")
 	}
+	for _, file := range []string{findNear(p, "main.py"), findNear(p, "app.py")} {
+		if app := p.SourceFile(file).Capture(fastAPIApp).Body; app != "" && p.SourceFile(file).Contains("FastAPI") && !p.Planned(need.Launch) && !p.GuideShows("uvicorn", "fastapi", "python "+file) {
+			top := importRoot(p, file)
+			module := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(file, top+"/"), ".py"), "/", ".")
+			python(need.Launch, p.Because(file, "FastAPI application"), "-m", "uvicorn", "--app-dir", steps.AsArgument(top), steps.AsArgument(module)+":"+app)
+		}
+	}
 }
+
+// importRoot returns the folder from which a file's own imports name its package.
+func importRoot(p *steps.Part, file string) string {
+	source := p.SourceFile(file)
+	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
+		if source.Contains("from "+path.Base(dir)+".", "from "+path.Base(dir)+" ") {
+			return path.Dir(dir)
+		}
+	}
+	if source.Contains("\nfrom .") {
+		return "."
+	}
+	return path.Dir(file)
+}
+
+var fastAPIApp = document.Regex(`^(\w+)(?: *: *FastAPI)? *= *(?:fastapi\.)?(?:FastAPI|create_app\w*|get_app\w*)\(`)
 
 // bindsC reports whether the folder is a C program with a build of its own, and its Python manifest only offers a binding.
 func bindsC(p *steps.Part) bool {

@@ -165,7 +165,7 @@ func (r *pipRequest) readManager(p *steps.Part, manager string) bool {
 		return !hasOwnSource && r.readTables(pipfile.Get("packages"), pipfile.Get("dev-packages"))
 	}
 	if r.locked = lock != ""; r.locked {
-		file, option := need.File{Name: python.Folder + "locked.txt", From: lock, Convert: python.Constraints}, "-c"
+		file, option := need.File{Name: python.Locked, From: lock, Convert: python.Constraints}, "-c"
 		if manager == "pipenv" {
 			file.Convert, option = python.FromPipfileLock, "-r"
 		}

@@ -23,6 +23,14 @@ func SetupGuides() project.Reader {
 		}
 		s.requireRunners()
 		s.recordHints()
+		if root.MustBeNative() {
+			// Private servers take the place of the containers.
+			for _, f := range slices.Concat(root.Facts("docker"), root.Facts("compose")) {
+				if f.Set == need.Debug && f.Level == need.Required {
+					f.Level = need.Recommended
+				}
+			}
+		}
 	}}
 }
 

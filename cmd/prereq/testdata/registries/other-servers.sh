@@ -35,3 +35,17 @@ test -z "$(listening)"
 prereq start --yes >$said 2>&1
 prereq run -- python jobs.py again
 prereq stop >$said
+
+# Settings that spell out a host of Compose's reach the private server.
+fresh
+printf 'services:\n  db:\n    image: postgres:16\n' >compose.yaml; printf 'django\npsycopg2-binary\n' >requirements.txt
+printf 'import sys, django.core.management as m, os\nos.environ["DJANGO_SETTINGS_MODULE"] = "settings"\nm.execute_from_command_line(sys.argv)\n' >manage.py
+cat >settings.py <<'PYTHON'
+import os
+SECRET_KEY = os.environ["SECRET_KEY"]
+INSTALLED_APPS = ["django.contrib.contenttypes"]
+DATABASES = {"default": {"ENGINE": "django.db.backends.postgresql", "NAME": "shop", "USER": "shop", "PASSWORD": "shop", "HOST": "db", "PORT": 18780}}
+PYTHON
+setup
+prereq run -- python manage.py migrate --check
+prereq stop >$said

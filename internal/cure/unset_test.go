@@ -1,0 +1,37 @@
+package cure
+
+import (
+	"maps"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"prereq/internal/need"
+)
+
+func TestOnlyTheUsualVariablesGetAValue(t *testing.T) {
+	server := need.ServerNeed{Account: need.Account{User: "shop"}, Private: true}
+	server.ID, server.Port = "server:postgresql", 5433
+	l := &Loop{Project: need.Report{Servers: []need.ServerNeed{server}}}
+	failure := Failure{Step: need.Step{Wanted: true}, Log: "KeyError: 'SECRET_KEY'\nKeyError: 'STRIPE_SECRET_KEY'\ndatabase_url\n  Field required\nKeyError: 'ENCRYPTION_KEY'"}
+	cure := unsetVariables(l, failure)[0]
+	secret := cure.Env.Set["SECRET_KEY"]
+	if want := (map[string]string{"SECRET_KEY": secret, "DATABASE_URL": "postgresql://shop:none@localhost:5433/shop"}); !maps.Equal(cure.Env.Set, want) {
+		t.Errorf("got %q", cure.Env.Set)
+	}
+	if shown := strings.Join(cure.Changes(), " "); len(secret) < 50 || strings.Contains(shown, secret) {
+		t.Errorf("the key is short, or shown: %s", shown)
+	}
+	l.Project.Servers[0].Private = false
+	if cure := unsetVariables(l, failure)[0]; cure.Key != "SECRET_KEY" {
+		t.Errorf("a server that is not the checkout's own: %s", cure.Key)
+	}
+}
+
+func TestFlaskIsToldItsModule(t *testing.T) {
+	l, failure := collecting("Error: Could not locate a Flask application.", "models.py", "shop/__init__.py")
+	l.Files = fstest.MapFS{"shop/__init__.py": {Data: []byte("def create_app():\n")}}
+	if cures := flaskApplication(l, failure); len(cures) != 1 || cures[0].Key != "FLASK_APP=shop" {
+		t.Errorf("got %+v", cures)
+	}
+}
