@@ -20,6 +20,7 @@ var (
 	foreignBuild  = document.Regex("(?:Failed to (?:download and )?build `|one of the following issues with )([\\w.-]+)(?:==| \\()")
 	pinned        = document.Regex(`\b([A-Za-z][\w.-]*)(?:\[[\w,-]*\])?(?:\{[^}]*\})?(?:==|<=?|>=?[\w.]+,<)[\d]`)
 	gonePin       = document.Regex(`there is no version of ([\w.-]+)|only ([\w.-]+)[<>=][^ ]* (?:is|are) available|([\w.-]+)==\S+ was yanked`)
+	unversioned   = document.Regex(`you require ([\w.-]+)(?:\[[\w,-]*\])?[ ,]`)
 	requiresNewer = document.Regex(`(?:depends on|requires) Python ?>=(3\.\d+)`)
 	wheelsFor     = document.Regex("following Python (?:ABI|implementation) tags?: ((?:`\\w+`,? ?)+)")
 )
@@ -163,7 +164,16 @@ func conflicts(failure Failure, log string) (cures []Cure) {
 			files = append(files, step.Argv[i+1])
 		}
 	}
-	gone := gonePin().FindStringSubmatch(log)
+	// What is asked for with no version is the project itself. To loosen that would take a stranger's package of its name.
+	isOwn := func(name string) bool {
+		return slices.ContainsFunc(unversioned().FindAllStringSubmatch(log, document.MostMatches), func(match []string) bool { return match[1] == name })
+	}
+	var gone []string
+	for _, match := range gonePin().FindAllStringSubmatch(log, document.MostMatches) {
+		if name := strings.Join(match[1:], ""); !isOwn(name) {
+			gone = append(gone, name)
+		}
+	}
 	if last := len(files) - 1; gone == nil && step.Role == need.Install && (last > 0 || last == 0 && slices.Contains(step.Argv, "-e")) {
 		cures = append(cures, editing(Command, files[last]+" first", "the requirements do not go together, so they are installed in turn",
 			without(failure, step.Role, "-r", files[last]), failure.edit(need.Prepare, "-r", files[last])))
@@ -172,16 +182,15 @@ func conflicts(failure Failure, log string) (cures []Cure) {
 		return append(cures, editing(Dependency, "unlocked", "the lock file is behind the project, or names a release that is gone, so the newest versions that fit are taken",
 			unlocking(failure)...))
 	}
-	var names []string
-	if gone != nil {
-		names = append(names, strings.Join(gone[1:], ""))
-	}
+	names := gone
 	// The last pins that uv names are the project's own.
 	_, required, _ := strings.Cut(log, "you require")
-	for _, match := range slices.Concat(pinned().FindAllStringSubmatch(required, 3), pinned().FindAllStringSubmatch(log, 3)) {
-		names = append(names, match[1])
+	for _, match := range slices.Concat(pinned().FindAllStringSubmatch(required, 3), pinned().FindAllStringSubmatch(log, document.MostMatches)) {
+		if !isOwn(match[1]) && !slices.Contains(names, match[1]) {
+			names = append(names, match[1])
+		}
 	}
-	for _, name := range names {
+	for _, name := range names[:min(len(names), 4)] {
 		if !strings.EqualFold(name, "python") {
 			edits := []need.Edit{withOption(failure, "--override", "loosened.txt", name)}
 			if slices.ContainsFunc(step.Files, func(file need.File) bool { return file.Name == python.Locked }) {

@@ -68,3 +68,12 @@ func TestAPinThatIsGoneIsLoosenedInTheLockFileToo(t *testing.T) {
 		t.Errorf("got %s", steps[0].Command)
 	}
 }
+
+func TestTheProjectsOwnNameIsNeverLoosened(t *testing.T) {
+	_, failure := collecting("")
+	failure.Step = failure.Steps[0]
+	cures := conflicts(failure, "Because shop==1 depends on six==9 and six==9 has no wheels. And because only shop==1 is available and you require shop[test], we can conclude")
+	if len(cures) != 1 || cures[0].Key != "any six" {
+		t.Errorf("got %+v", cures)
+	}
+}

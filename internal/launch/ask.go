@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -29,8 +30,11 @@ func ask(ctx context.Context, listeners []netip.AddrPort, guides []string, moved
 		for _, listener := range listeners {
 			if port := int(listener.Port()); port == portOf(guide) || port == movedTo && portOf(guide) == portOf(guides[0]) {
 				address.Host = net.JoinHostPort(address.Hostname(), strconv.Itoa(port))
-				isGood := func(status int) bool {
-					return status < http.StatusBadRequest || status == http.StatusUnauthorized || status == http.StatusForbidden
+				isGood := func(response *http.Response) bool {
+					status := response.StatusCode
+					// The guide of an API names its base, where nothing is.
+					isAPI := len(address.Path) <= 1 && status == http.StatusNotFound && strings.Contains(response.Header.Get("Content-Type"), "json")
+					return status < http.StatusBadRequest || status == http.StatusUnauthorized || status == http.StatusForbidden || isAPI
 				}
 				if result = get(ctx, listener, address.String(), isGood); result.URL != "" {
 					return result
@@ -43,7 +47,7 @@ func ask(ctx context.Context, listeners []netip.AddrPort, guides []string, moved
 		return result
 	}
 	for _, listener := range listeners {
-		if result = get(ctx, listener, fmt.Sprintf("http://localhost:%d/", listener.Port()), func(status int) bool { return status < http.StatusInternalServerError }); result.URL != "" {
+		if result = get(ctx, listener, fmt.Sprintf("http://localhost:%d/", listener.Port()), func(r *http.Response) bool { return r.StatusCode < http.StatusInternalServerError }); result.URL != "" {
 			break
 		}
 	}
@@ -51,7 +55,7 @@ func ask(ctx context.Context, listeners []netip.AddrPort, guides []string, moved
 }
 
 // get connects to the application's own socket, whatever the address says, and follows no redirect.
-func get(ctx context.Context, listener netip.AddrPort, address string, isGood func(status int) bool) Result {
+func get(ctx context.Context, listener netip.AddrPort, address string, isGood func(*http.Response) bool) Result {
 	if listener.Addr().IsUnspecified() {
 		listener = netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), listener.Port())
 	}
@@ -68,7 +72,7 @@ func get(ctx context.Context, listener netip.AddrPort, address string, isGood fu
 	}
 	_ = response.Body.Close()
 	result := Result{Detail: fmt.Sprintf("%s gives %d", address, response.StatusCode)}
-	if isGood(response.StatusCode) {
+	if isGood(response) {
 		result.URL = address
 	}
 	return result

@@ -19,7 +19,9 @@ const pytestRunner testRunner = "pytest"
 
 // pythonTests is how a project's tests run, and what they need.
 type pythonTests struct {
-	runner         testRunner
+	runner testRunner
+	// folders holds the tests that lie outside the project's own folder.
+	folders        []string
 	extras, groups []string
 	// requirements holds pip's arguments: names, and -r with a file.
 	requirements [][]string
@@ -38,7 +40,10 @@ func isForTests(name string, list *document.Node) bool {
 
 func findPythonTests(p *steps.Part) (tests pythonTests) {
 	if !holdsPythonTests(p) {
-		return tests
+		if !isTestedFromRoot(p) {
+			return tests
+		}
+		tests.folders = []string{"../tests"}
 	}
 	pyproject := p.TOML("pyproject.toml")
 	tests.groups = listsForTests(pyproject.Get("dependency-groups"))
@@ -72,6 +77,12 @@ func holdsPythonTests(p *steps.Part) bool {
 		}
 	}
 	return p.Has("pytest.ini", "conftest.py") || p.Text("pyproject.toml").Contains("pytest") || p.Text("tox.ini").Contains("pytest")
+}
+
+// isTestedFromRoot reports whether the tests at the top can only be this folder's.
+func isTestedFromRoot(p *steps.Part) bool {
+	isOther := func(d *project.Folder) bool { return d != p.Folder && d.Is("python") }
+	return p.Depth == 1 && !p.Parent.Is("python") && !slices.ContainsFunc(p.Parent.Folders(), isOther) && holdsTestFile(p.Parent, "tests", 2)
 }
 
 // holdsTestFile looks below a folder of tests, where the scan does not go.
@@ -180,8 +191,8 @@ func (t pythonTests) plan(p *steps.Part, interpreter string, why need.Evidence) 
 	case pytestRunner:
 		// People type pytest, which finds less than python -m pytest: it leaves the working folder off the path.
 		pytest := python.Beside(interpreter, "pytest")
-		add(need.Prove, need.Collect, need.TestsLoad, append([]string{pytest}, python.PytestCollect...)...)
-		add(need.Test, need.Tests, "", pytest)
+		add(need.Prove, need.Collect, need.TestsLoad, slices.Concat([]string{pytest}, python.PytestCollect, t.folders)...)
+		add(need.Test, need.Tests, "", append([]string{pytest}, t.folders...)...)
 	case "django":
 		add(need.Prove, need.Collect, need.TestsLoad, interpreter, python.Collector.Name, "django")
 		add(need.Test, need.Tests, "", interpreter, "-m", "django", "test")
