@@ -18,6 +18,8 @@ var (
 	// lacksVariable matches the words of Python, django-environ, decouple, Pydantic and the usual checks of Node.js.
 	lacksVariable = document.Regex(`KeyError: '(\w+)'|Set the (\w+) environment variable|(\w+) not found\. Declare it|^(?:E +)?(\w+)\n(?:E)? +[Ff]ield required|` +
 		`"?\b([A-Z][A-Z_]+)"? (?:is required|is not (?:set|defined)|must be (?:set|defined))|[Mm]issing (?:required )?env\w* var\w*:? "?([A-Z][A-Z_]+)`)
+	// lacksLogin is what a driver says when it has been given no address.
+	lacksLogin = document.Regex(`client password must be a string|fe_sendauth: no password supplied|Environment variable not found: DATABASE_URL`)
 	// signingSecret is one whose loss only ends the sessions, since a cure is forgotten when the manifest changes.
 	signingSecret   = document.Regex(`\A(?:DJANGO_|FLASK_|APP_|JWT_|SESSION_|COOKIE_|ACCESS_TOKEN_|REFRESH_TOKEN_)?SECRET(?:_KEY)?\z`)
 	databaseSetting = document.Regex(`\A(?:DB|DATABASE|POSTGRES|POSTGRESQL)_(HOST|PORT|USER|USERNAME|PASSWORD|PASS|NAME|DB|DATABASE|URL)\z`)
@@ -29,8 +31,14 @@ func unsetVariables(l *Loop, failure Failure) []Cure {
 		return nil
 	}
 	values := map[string]string{}
+	var names []string
 	for _, match := range lacksVariable().FindAllStringSubmatch(failure.Log, document.MostMatches) {
-		name := strings.ToUpper(strings.Join(match[1:], ""))
+		names = append(names, strings.ToUpper(strings.Join(match[1:], "")))
+	}
+	if lacksLogin().MatchString(failure.Log) {
+		names = append(names, "DATABASE_URL")
+	}
+	for _, name := range names {
 		if value := l.usualValue(name); value != "" && l.Platform.Getenv(name) == "" {
 			values[name] = value
 		}

@@ -41,7 +41,9 @@ func (s *setup) launch(ctx context.Context, shell devshell.Shell, outcome *StepO
 		return host.Exit{Code: 1}, err
 	}
 	result := launch.Start(ctx, request)
-	if result.Silent && s.report.URL == "" {
+	if result.Finished && s.report.URL != "" {
+		return host.Exit{}, nil // a helper beside the application
+	} else if result.Silent && s.report.URL == "" {
 		request.Process.StopApplication(ctx)
 		result.Silent = false
 	}

@@ -39,6 +39,8 @@ type Result struct {
 	IsOpen bool
 	// Silent is true of a program that goes on, and listens nowhere, such as a watcher.
 	Silent bool
+	// Finished is true of a program that ended well, and so is no server.
+	Finished bool
 }
 
 var portTaken = document.Regex(`(?i)address already in use|EADDRINUSE|port (?:\d+ )?(?:is|was) (?:already )?in use|already running on port`)
@@ -84,7 +86,7 @@ func (r Request) attempt(ctx context.Context, movedTo int) (result Result) {
 		case <-ctx.Done():
 			return result
 		case exit := <-ended:
-			return Result{Detail: "it ended with exit code " + strconv.Itoa(exit.Code)}
+			return Result{Detail: "it ended with exit code " + strconv.Itoa(exit.Code), Finished: exit.OK()}
 		case <-time.After(pause + time.Since(started)/50):
 		}
 		if log.Copy(r.Output) {

@@ -70,7 +70,9 @@ func planTasks(p *Part) {
 // planTarget adds the first of some targets, unless the folder has a step of that kind.
 func planTarget(p *Part, kind need.StepKind, targets ...string) {
 	for _, r := range p.runners() {
-		if target, why := MakeTarget(r.file, targets...); target != "" && !p.Planned(kind) {
+		target, why := MakeTarget(r.file, targets...)
+		lacksEngine := p.MustBeNative() && containsAny(recipeOf(r.file, target), "docker", "podman")
+		if target != "" && !p.Planned(kind) && !lacksEngine {
 			p.Run(kind, why, r.program, target)
 		}
 	}
