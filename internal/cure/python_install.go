@@ -41,7 +41,7 @@ func editing(kind Kind, key, why string, edits ...need.Edit) Cure {
 func holdingBack(failure Failure, key, why string, edits ...need.Edit) Cure {
 	c := editing(Dependency, key, why, edits...)
 	if loadsPython(failure) && edits[0].Role == need.Install {
-		c.Undo = []need.Edit{failure.edit(need.Install, "--upgrade")}
+		c.Undo = []need.Edit{failure.edit(need.Install, "--upgrade", "--reinstall")} // an old package may have overwritten a new one's files
 	}
 	return c
 }

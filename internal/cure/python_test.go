@@ -53,7 +53,7 @@ func TestOldReleasesGoWithTheCureThatBroughtThem(t *testing.T) {
 	l.Memory = Recall(t.TempDir()+"/cures.json", t.TempDir())
 	l.Adopt(pythonReleases(l, failure)[0], failure, install.Report{})
 	l.drop(1)
-	if got := EditSteps(failure.Steps, l.Memory.Active())[0].Command; got != "uv pip install -e . --upgrade" {
+	if got := EditSteps(failure.Steps, l.Memory.Active())[0].Command; got != "uv pip install -e . --upgrade --reinstall" {
 		t.Errorf("got %s", got)
 	}
 }

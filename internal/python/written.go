@@ -46,21 +46,25 @@ func Written(name, text string) (all []Requirement) {
 		parsed, _ := document.ParseTOML(document.Text{Body: text})
 		inTables(parsed, false, add)
 	case ".cfg", ".ini":
-		for section, values := range document.ParseINI(text) {
-			for key, value := range values {
-				if section == "options.extras_require" || strings.Contains(key, "_require") || key == "deps" {
-					for line := range strings.Lines(value) {
-						add(factor().ReplaceAllString(line, "")) // tox's conditions
-					}
-				}
-			}
-		}
+		inINI(text, add)
 	case ".yml", ".yaml":
 		inWorkflowOrCondaFile(text, add)
 	default:
 		return Lines(text)
 	}
 	return all
+}
+
+func inINI(text string, add func(string)) {
+	for section, values := range document.ParseINI(text) {
+		for key, value := range values {
+			if section == "options.extras_require" || strings.Contains(key, "_require") || key == "deps" {
+				for line := range strings.Lines(value) {
+					add(factor().ReplaceAllString(line, "")) // tox's conditions
+				}
+			}
+		}
+	}
 }
 
 // bracketed returns the text up to the bracket that closes an open one.

@@ -45,33 +45,11 @@ func planApplication(p *Part) {
 		}
 		switch text = runsManage().ReplaceAllString(runsIn().ReplaceAllString(text, ""), "python manage.py"); {
 		case !command.isCode:
-		case text == "flask db upgrade":
-			p.change(need.Migrate, func(step *need.Step) {
-				if i := slices.Index(step.Argv, "alembic"); i > 0 {
-					*step = step.Running(slices.Concat(step.Argv[:i], strings.Fields(text))...)
-				}
-			})
-		case goMigration().MatchString(text):
-			if !p.Planned(need.Migrate) && p.namesOwnFiles(text) {
-				p.Run(need.Migrate, why, strings.Fields(text)...)
-			}
-		case goServer().MatchString(text) && p.Planned(need.Launch) && p.namesOwnFiles(text):
-			p.change(need.Launch, func(step *need.Step) {
-				if step.Argv[0] == "go" {
-					*step = step.Running(strings.Fields(text)...)
-				}
-			})
-		case startCommand().MatchString(text) && !p.Planned(need.Launch) && p.namesOwnFiles(text):
-			p.Run(need.Launch, why, strings.Fields(text)...)
-		case seedCommand().MatchString(text) && p.Planned(need.Migrate) && !hasSeed:
+		case !seedCommand().MatchString(text):
+			p.follow(text, why)
+		case p.Planned(need.Migrate) && !hasSeed:
 			p.Run(need.Migrate, why, strings.Fields(text)...)
 			hasSeed = true
-		case runserver().MatchString(text):
-			p.change(need.Launch, func(step *need.Step) {
-				if step.Argv[len(step.Argv)-1] == "runserver" {
-					*step = step.Running(append(step.Argv, runserver().FindStringSubmatch(text)[1])...)
-				}
-			})
 		}
 	}
 	p.change(need.Launch, func(step *need.Step) { step.URLs = p.localURLs() })
@@ -82,6 +60,36 @@ func planApplication(p *Part) {
 	}
 	if p.Planned(need.Migrate) {
 		planDataFolders(p)
+	}
+}
+
+// follow takes a command of the guide for the migration or the start, where it knows better than the framework's habit.
+func (p *Part) follow(text string, why need.Evidence) {
+	switch {
+	case text == "flask db upgrade":
+		p.change(need.Migrate, func(step *need.Step) {
+			if i := slices.Index(step.Argv, "alembic"); i > 0 {
+				*step = step.Running(slices.Concat(step.Argv[:i], strings.Fields(text))...)
+			}
+		})
+	case goMigration().MatchString(text):
+		if !p.Planned(need.Migrate) && p.namesOwnFiles(text) {
+			p.Run(need.Migrate, why, strings.Fields(text)...)
+		}
+	case goServer().MatchString(text) && p.Planned(need.Launch) && p.namesOwnFiles(text):
+		p.change(need.Launch, func(step *need.Step) {
+			if step.Argv[0] == "go" {
+				*step = step.Running(strings.Fields(text)...)
+			}
+		})
+	case startCommand().MatchString(text) && !p.Planned(need.Launch) && p.namesOwnFiles(text):
+		p.Run(need.Launch, why, strings.Fields(text)...)
+	case runserver().MatchString(text):
+		p.change(need.Launch, func(step *need.Step) {
+			if step.Argv[len(step.Argv)-1] == "runserver" {
+				*step = step.Running(append(step.Argv, runserver().FindStringSubmatch(text)[1])...)
+			}
+		})
 	}
 }
 
