@@ -116,7 +116,7 @@ apt-get update -qq
 apt-get install -qq -y --no-install-recommends iproute2 >/dev/null 2>&1
 apt-get install -qq -y --no-install-recommends --download-only rabbitmq-server >/dev/null
 printf '[tools]\n"server:rabbitmq" = "*"\n' >prereq.toml
-unshare --net sh -ec 'ip link set lo up; prereq start --yes --no-shell; ss -Hltn >/srv/ports'
+unshare --net sh -ec 'ip link set lo up; prereq start --yes --no-shell --scope system; ss -Hltn >/srv/ports'
 cat /srv/ports
 grep -q 127.0.0.1:5672 /srv/ports
 test -z "$(awk '$4 !~ /^(127\.0\.0\.1|\[::1\]):/' /srv/ports)"

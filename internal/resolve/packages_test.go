@@ -49,7 +49,7 @@ func TestPackagesOnDebian12(t *testing.T) {
 		"lib:vte": "libvte-dev", "lib:libusb": "libusb-dev", "cmake:LibUSB": "libusb-1.0-0-dev",
 		// Links, switches and namesakes.
 		"bin:cc": "build-essential", "bin:convert": "imagemagick", "bin:javac": "default-jdk-headless",
-		"bin:qmake": "qt5-qmake", "qmake": "qmake6", "bin:yarn": "yarnpkg as yarnpkg", "task": "", "bin:g++": "g++",
+		"bin:qmake": "qt5-qmake qtbase5-dev", "qmake": "qmake6", "bin:yarn": "yarnpkg as yarnpkg", "task": "", "bin:g++": "g++",
 		// Alternatives, which no file list shows, and names that only start like a program.
 		"figlet": "figlet", "bin:vim": "vim", "bin:nc": "netcat-openbsd", "bin:mail": "mailutils", "bin:traceroute": "traceroute",
 		"bin:unrar": "unrar-free", "bin:view": "", "bin:lua-create": "",

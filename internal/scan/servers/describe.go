@@ -36,7 +36,9 @@ func (v verdict) describe(entry catalog.Server) need.ServerNeed {
 	if i := slices.IndexFunc(all, func(c connection) bool { return c.address.Origin == server.Origin }); !entry.Relational && i >= 0 {
 		server.Account.Password = all[i].account.Password
 		if entry.ID == "rabbitmq" {
-			server.Account = all[i].account // whose database is the virtual host
+			// Its database is the virtual host, which Symfony follows with a queue's name.
+			server.Account = all[i].account
+			server.Account.Database, _, _ = strings.Cut(server.Account.Database, "/")
 		}
 	}
 	s.placeInCompose(&server)
