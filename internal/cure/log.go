@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prereq/internal/document"
+	"prereq/internal/need"
 	"prereq/internal/plain"
 )
 
@@ -19,6 +20,17 @@ var (
 
 func linesOf(log string) []string {
 	return slices.DeleteFunc(strings.Split(plain.WithoutRedraws(log), "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+}
+
+// WithoutListing leaves out the names of the tests that did load. They may be thousands, and hold any words.
+func WithoutListing(step need.Step, log string) string {
+	if step.Role != need.Collect {
+		return log
+	}
+	return strings.Join(slices.DeleteFunc(strings.Split(log, "\n"), func(line string) bool {
+		file, _, isTest := strings.Cut(line, "::")
+		return isTest && !strings.Contains(file, " ")
+	}), "\n")
 }
 
 // Signature is the same for two logs of one failure.

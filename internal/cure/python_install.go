@@ -203,7 +203,7 @@ func conflicts(failure Failure, log string) (cures []Cure) {
 }
 
 var (
-	movedOn   = document.Regex(`ImportError|AttributeError|TypeError|ModuleNotFoundError|Pydantic\w+Error|ValueError: numpy|Deprecat\w+Warning|RemovedIn\w+`)
+	movedOn   = document.Regex(`ImportError|AttributeError|TypeError|ModuleNotFoundError|Pydantic\w+Error|ValueError: numpy|Deprecat\w+Warning|RemovedIn\w+|PytestWarning`)
 	tooOld    = document.Regex(`SyntaxError|No module named '(?:tomllib|zoneinfo|graphlib)'|cannot import name '\w+' from '(?:typing|enum|datetime|itertools)'|unsupported operand type\(s\) for \|: |'type' object is not subscriptable`)
 	isRemoved = document.Regex(`No module named '(?:cgi|imghdr|crypt|telnetlib|pipes|audioop|lib2to3|sndhdr|nntplib|xdrlib|uu|chunk)'|cannot import name '\w+' from 'inspect'|module 'inspect' has no attribute`)
 )

@@ -77,3 +77,11 @@ func TestTheProjectsOwnNameIsNeverLoosened(t *testing.T) {
 		t.Errorf("got %+v", cures)
 	}
 }
+
+func TestTheTestsThatLoadAreNoPartOfTheFailure(t *testing.T) {
+	_, failure := collecting("")
+	const rest = "ERROR tests/b.py::TestB - ImportError"
+	if got := WithoutListing(failure.Step, "tests/a.py::test_a[No module named 'yaml']\n"+rest); got != rest {
+		t.Errorf("got %q", got)
+	}
+}

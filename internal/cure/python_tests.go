@@ -100,6 +100,10 @@ func otherTests(l *Loop, failure Failure) (cures []Cure) {
 		return name != failure.Step.Dir && slices.ContainsFunc(l.Paths(), func(file string) bool { return strings.HasPrefix(file+"/", name+"/") && strings.HasSuffix(file, ".py") })
 	}
 	only := func(why string, paths ...string) {
+		stillFails := func(name string) bool { return strings.Contains(failure.Log, "ERROR collecting "+path.Clean(name)+"/") }
+		if slices.ContainsFunc(paths, stillFails) && !strings.Contains(failure.Log, "import file mismatch") {
+			return
+		}
 		cures = append(cures, Cure{
 			Kind: Command, Key: "pytest " + strings.Join(paths, " "), Why: why, Local: true,
 			Edits: []need.Edit{failure.edit(need.Collect, paths...), failure.edit(need.Tests, paths...)},

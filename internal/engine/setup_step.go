@@ -154,7 +154,7 @@ func (s *setup) take(ctx context.Context, outcome *StepOutcome) (*cure.Failure, 
 		outcome.Status, outcome.State = Succeeded, need.StepDone
 	}
 	_, _ = io.WriteString(host.LastLines(s.watcher.Printed), kept.String()) // the last piece may have been a part of a line
-	failure.Log = kept.String() + s.prove(outcome, kept.String())
+	failure.Log = cure.WithoutListing(outcome.Step, kept.String()) + s.prove(outcome, kept.String())
 	if notify(s.watcher.Ended, *outcome); outcome.Status != Failed {
 		return nil, err
 	}
