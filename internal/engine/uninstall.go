@@ -154,7 +154,7 @@ func (u *Uninstallation) privateJobs(again advice.Action) (jobs []install.Job) {
 			continue
 		} else if len(others) > 0 {
 			if entry.IsUsedBy(u.session.project.Root) {
-				u.Left = append(u.Left, fmt.Sprintf("%s stays: %s uses it.", namesOf(m.IDs), others[0]))
+				u.Left = append(u.Left, fmt.Sprintf("prereq keeps %s, for %s.", namesOf(m.IDs), others[0]))
 			}
 			continue
 		}
@@ -177,11 +177,11 @@ func (u *Uninstallation) systemJobs(ctx context.Context, request UninstallReques
 		switch others := u.others(r.Projects); {
 		case !u.covers(r.IDs) || len(others) > 0 && !slices.Contains(r.Projects, u.session.project.Root):
 		case len(others) > 0:
-			u.Left = append(u.Left, fmt.Sprintf("%s stays: %s uses it.", namesOf(r.IDs), others[0]))
+			u.Left = append(u.Left, fmt.Sprintf("prereq keeps %s, for %s.", namesOf(r.IDs), others[0]))
 		case len(u.ids) > 0 && slices.ContainsFunc(r.IDs, func(id string) bool { return !slices.Contains(u.ids, id) }):
 			u.Left = append(u.Left, fmt.Sprintf("%s came in one transaction. To remove them, name them all.", strings.Join(r.IDs, ", ")))
 		case r.Manager != string(index.Source) || database == nil:
-			u.Left = append(u.Left, fmt.Sprintf("%s stays. To remove it, ask %s.", strings.Join(r.Packages, ", "), r.Manager))
+			u.Left = append(u.Left, fmt.Sprintf("prereq keeps %s. Only %s can remove that.", strings.Join(r.Packages, ", "), r.Manager))
 		default:
 			// The user has asked for a dependency by name since.
 			isUsers := func(name string) bool { return slices.Contains(r.Automatic, name) && !database[name].Automatic }

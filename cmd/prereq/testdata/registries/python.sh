@@ -14,7 +14,7 @@ old=$PWD
 fresh; project 3.13; setup --test
 uv=$(echo ~/.local/share/prereq/tools/uv-*)
 prereq uninstall --yes >$said 2>&1
-says 'uv stays'
+says 'keeps uv'
 test -z "$(ls -d ~/.local/share/prereq/tools/python-3.13* 2>/dev/null || true)"
 
 # A package whose own extension does not build is not set up by its dependencies alone.
