@@ -81,3 +81,13 @@ func TestJavaComesFromAVendorThatKeepsItsReleases(t *testing.T) {
 		}
 	}
 }
+
+func TestALineThatCITriedBeforeItWasOutIsPassedOver(t *testing.T) {
+	python, _ := catalog.FindTool("python")
+	n := need.Need{ID: "python", IsRuntime: true, Constraints: []need.Constraint{need.NewHint("3.12", need.Place{}), need.NewHint("3.13", need.Place{})}}
+	for month, want := range map[time.Month]string{time.August: "3.12", time.November: "3.13"} {
+		if got, _ := Version(python, n, time.Date(2024, month, 1, 0, 0, 0, 0, time.UTC)); got != want {
+			t.Errorf("in %s: %s", month, got)
+		}
+	}
+}
