@@ -16,7 +16,7 @@ import (
 
 var (
 	// lacksVariable matches the words of Python, django-environ, decouple, Pydantic and the usual checks of Node.js.
-	lacksVariable = document.Regex(`KeyError: '(\w+)'|Set the (\w+) environment variable|(\w+) not found\. Declare it|^(?:E +)?(\w+)\n(?:E)? +[Ff]ield required|` +
+	lacksVariable = document.Regex(`KeyError: '(\w+)'|Set the (\w+) environment variable|The (\w+) setting must not be empty|(\w+) not found\. Declare it|^(?:E +)?(\w+)\n(?:E)? +[Ff]ield required|` +
 		`"?\b([A-Z][A-Z_]+)"? (?:is required|is not (?:set|defined)|must be (?:set|defined))|[Mm]issing (?:required )?env\w* var\w*:? "?([A-Z][A-Z_]+)`)
 	// lacksLogin is what a driver says when it has been given no address.
 	lacksLogin = document.Regex(`client password must be a string|fe_sendauth: no password supplied|Environment variable not found: DATABASE_URL`)

@@ -13,7 +13,7 @@ func TestOnlyTheUsualVariablesGetAValue(t *testing.T) {
 	server := need.ServerNeed{Account: need.Account{User: "shop"}, Private: true}
 	server.ID, server.Port = "server:postgresql", 5433
 	l := &Loop{Project: need.Report{Servers: []need.ServerNeed{server}}}
-	failure := Failure{Step: need.Step{Wanted: true}, Log: "KeyError: 'SECRET_KEY'\nKeyError: 'STRIPE_SECRET_KEY'\ndatabase_url\n  Field required\nKeyError: 'ENCRYPTION_KEY'"}
+	failure := Failure{Step: need.Step{Wanted: true}, Log: "The SECRET_KEY setting must not be empty.\nKeyError: 'STRIPE_SECRET_KEY'\ndatabase_url\n  Field required\nKeyError: 'ENCRYPTION_KEY'"}
 	cure := unsetVariables(l, failure)[0]
 	secret := cure.Env.Set["SECRET_KEY"]
 	if want := (map[string]string{"SECRET_KEY": secret, "DATABASE_URL": "postgresql://shop:none@localhost:5433/shop"}); !maps.Equal(cure.Env.Set, want) {

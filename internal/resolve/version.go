@@ -30,7 +30,9 @@ func Version(tool catalog.Tool, n need.Need, day time.Time) (string, bool) {
 		}
 	}
 	// CI also tries lines before they are out, when few dependencies have builds for them.
-	isUnreleased := func(line version.Version) bool { return !day.IsZero() && tool.Released[line.String()] > day.Format("2006-01") }
+	isUnreleased := func(line version.Version) bool {
+		return !day.IsZero() && tool.Released[line.String()] > day.Format("2006-01")
+	}
 	if hinted := slices.DeleteFunc(hintedLines(tool, n.WithoutFloorHints()), isUnreleased); len(hinted) > 0 && tool.Unpinned != catalog.Current {
 		return hinted[len(hinted)-1].String(), true
 	}
