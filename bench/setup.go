@@ -45,7 +45,7 @@ func onBareDebian(prereq, project string, argv ...string) (cost, error) {
 	self, micromamba := must(os.Executable()), must(exec.LookPath("micromamba"))
 	// Behind a proxy, the machine's authorities go in as copies, since installing ca-certificates writes to their places.
 	given := must(os.MkdirTemp("", "authorities"))
-	defer os.RemoveAll(given)
+	defer func() { _ = os.RemoveAll(given) }()
 	_ = os.CopyFS(given+"/ca-certificates", os.DirFS("/usr/local/share/ca-certificates")) // there may be none
 	must(0, os.WriteFile(given+"/bundle.pem", must(os.ReadFile(cmp.Or(os.Getenv("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt"))), 0o644))
 	script := fmt.Sprintf(`set -e; cp -R %q/. /usr/local/share/; cp %q /usr/local/bin/; command -v micromamba || cp %q /usr/local/bin/
