@@ -61,9 +61,6 @@ func (c *Checkout) forgetIndex() {
 // HasGit reports whether git can tell the user's edits from the project's files.
 func (c *Checkout) HasGit() bool { return len(c.index()) > 0 }
 
-// Tracks reports whether git tracks a file.
-func (c *Checkout) Tracks(name string) bool { return c.index().Has(name) }
-
 // TracksAny reports whether git tracks a file, or any below a folder.
 func (c *Checkout) TracksAny(name string) bool {
 	return slices.ContainsFunc(c.index(), func(entry gitindex.Entry) bool { return within(entry.Name, name) })

@@ -24,8 +24,13 @@ func anyEnvFile(l *Loop, failure Failure) []Cure {
 	return l.exportEnvFile(failure, func(string) bool { return failure.Step.Wanted && deadEnd(failure.Log).IsZero() })
 }
 
+// readsSettings reports whether a step runs the application or its tests.
+func readsSettings(step need.Step) bool {
+	return step.Wanted || step.Kind == need.Prove || step.Kind == need.Test
+}
+
 func (l *Loop) exportEnvFile(failure Failure, mayLack func(name string) bool) []Cure {
-	if step := failure.Step; !step.Wanted && step.Kind != need.Prove && step.Kind != need.Test {
+	if !readsSettings(failure.Step) {
 		return nil
 	}
 	for _, file := range []string{path.Join(failure.Step.Dir, ".env"), ".env"} {

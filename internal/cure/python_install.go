@@ -165,12 +165,13 @@ func conflicts(failure Failure, log string) (cures []Cure) {
 		}
 	}
 	// What is asked for with no version is the project itself. To loosen that would take a stranger's package of its name.
-	isOwn := func(name string) bool {
-		return slices.ContainsFunc(unversioned().FindAllStringSubmatch(log, document.MostMatches), func(match []string) bool { return match[1] == name })
+	own := map[string]bool{}
+	for _, match := range unversioned().FindAllStringSubmatch(log, document.MostMatches) {
+		own[match[1]] = true
 	}
 	var gone []string
 	for _, match := range gonePin().FindAllStringSubmatch(log, document.MostMatches) {
-		if name := strings.Join(match[1:], ""); !isOwn(name) {
+		if name := strings.Join(match[1:], ""); !own[name] {
 			gone = append(gone, name)
 		}
 	}
@@ -186,7 +187,7 @@ func conflicts(failure Failure, log string) (cures []Cure) {
 	// The last pins that uv names are the project's own.
 	_, required, _ := strings.Cut(log, "you require")
 	for _, match := range slices.Concat(pinned().FindAllStringSubmatch(required, 3), pinned().FindAllStringSubmatch(log, document.MostMatches)) {
-		if !isOwn(match[1]) && !slices.Contains(names, match[1]) {
+		if !own[match[1]] && !slices.Contains(names, match[1]) {
 			names = append(names, match[1])
 		}
 	}

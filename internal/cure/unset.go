@@ -27,7 +27,7 @@ var (
 
 // unsetVariables gives a value to the variables that a project cannot start without, where any developer would give that one.
 func unsetVariables(l *Loop, failure Failure) []Cure {
-	if step := failure.Step; !step.Wanted && step.Kind != need.Prove && step.Kind != need.Test {
+	if !readsSettings(failure.Step) {
 		return nil
 	}
 	values := map[string]string{}

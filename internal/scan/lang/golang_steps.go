@@ -47,8 +47,11 @@ func planGo(p *steps.Part) {
 // onlyProgram returns the file of a module's one program under cmd or bin, or "".
 func onlyProgram(p *steps.Part) string {
 	programs := slices.DeleteFunc(slices.Concat(p.Sub("cmd").Folders(), p.Sub("bin").Folders()), func(d *project.Folder) bool { return !d.Has("main.go") })
+	if len(programs) != 1 {
+		return ""
+	}
 	// A target knows the program's arguments.
-	if target, _ := steps.MakeTarget(p.Makefile(), "dev", "run", "serve", "start"); len(programs) != 1 || target != "" {
+	if target, _ := steps.MakeTarget(p.Makefile(), steps.LaunchTargets...); target != "" {
 		return ""
 	}
 	return p.Relative(programs[0].File("main.go"))

@@ -89,6 +89,9 @@ func planPythonApplication(p *steps.Part, interpreter []string) {
 	} else if p.Text(".flaskenv").Contains("FLASK_APP") && !p.Planned(need.Launch) {
 		python(need.Launch, p.Because(".flaskenv", "Flask application"), "-m", "flask", "run")
 	}
+	if p.Planned(need.Launch) {
+		return
+	}
 	for _, file := range []string{findNear(p, "main.py"), findNear(p, "app.py")} {
 		if app := p.SourceFile(file).Capture(fastAPIApp).Body; app != "" && p.SourceFile(file).Contains("FastAPI") && !p.Planned(need.Launch) && !p.GuideShows("uvicorn", "fastapi", "python "+file) {
 			top := importRoot(p, file)

@@ -49,6 +49,9 @@ var (
 	setupScripts = strings.Fields(`bin/setup script/setup script/bootstrap scripts/setup scripts/setup.sh scripts/bootstrap.sh scripts/dev-setup.sh setup.sh`)
 )
 
+// LaunchTargets are the usual names of the target that starts a project, the best first.
+var LaunchTargets = []string{"dev", "run", "serve", "start"}
+
 // planTasks adds what the project's own scripts and targets do, where its languages gave no such step.
 func planTasks(p *Part) {
 	if p.Parent != nil && !p.AskedAbout {
@@ -63,7 +66,7 @@ func planTasks(p *Part) {
 	// In a C project these names are as likely to be programs that it builds.
 	if !p.Is(project.CProject) {
 		planTarget(p, need.Script, "setup", "bootstrap")
-		planTarget(p, need.Launch, "dev", "run", "serve", "start")
+		planTarget(p, need.Launch, LaunchTargets...)
 	}
 }
 
@@ -71,8 +74,10 @@ func planTasks(p *Part) {
 func planTarget(p *Part, kind need.StepKind, targets ...string) {
 	for _, r := range p.runners() {
 		target, why := MakeTarget(r.file, targets...)
-		lacksEngine := p.MustBeNative() && containsAny(recipeOf(r.file, target), "docker", "podman")
-		if target != "" && !p.Planned(kind) && !lacksEngine {
+		if target == "" || p.Planned(kind) {
+			continue
+		}
+		if lacksEngine := p.MustBeNative() && containsAny(recipeOf(r.file, target), "docker", "podman"); !lacksEngine {
 			p.Run(kind, why, r.program, target)
 		}
 	}
