@@ -53,9 +53,12 @@ type Cure struct {
 	Undo []need.Edit `json:"undo,omitempty"`
 	// Copy holds a sample, and the file that it is to be copied to.
 	Copy []string `json:"copy,omitempty"`
-	// Renew has the dependencies installed afresh, and JDKs tells the build of every JDK that is here.
-	Renew bool `json:"-"`
-	JDKs  bool `json:"jdks,omitempty"`
+	// Renew has the dependencies installed afresh, both when the cure is applied and when it is dropped.
+	Renew bool `json:"renew,omitempty"`
+	// OfInstaller marks a cure of how things are installed, and not of what is.
+	OfInstaller bool `json:"-"`
+	// JDKs tells the build of every JDK that is here.
+	JDKs bool `json:"jdks,omitempty"`
 	// Rebuild makes the next build compile again what it has compiled.
 	Rebuild bool `json:"-"`
 	// Redo is the command, from the root, of a step to take again.

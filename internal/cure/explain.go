@@ -53,3 +53,13 @@ func ForLog(log string, explained explain.Report) []explain.Cure {
 }
 
 var sourceError = document.Regex(`^\S+\.\w+[:(]\d[\d:,.)-]*:? (?:fatal )?error\b.*|^error(?:\[E\d+\]): .*|^\[ERROR\] \S+\.java:\[.*|^\S+\.go:\d+:\d+: .*`)
+
+// CauseInSource says what a log shows to be wrong with the project itself, or returns "".
+func CauseInSource(log string) string {
+	for _, r := range rules() {
+		if r.Advice == source && r.pattern.MatchString(log) {
+			return r.Why
+		}
+	}
+	return ""
+}

@@ -6,7 +6,9 @@ import (
 
 	"prereq/internal/catalog"
 	"prereq/internal/document"
+	"prereq/internal/explain"
 	"prereq/internal/need"
+	"prereq/internal/resolve"
 )
 
 var (
@@ -20,7 +22,7 @@ var (
 func hinted(l *Loop, failure Failure) []Cure {
 	configures := failure.Step.Kind == need.Build && failure.Step.Configures
 	isNative := (configures || nativeError().MatchString(failure.Log)) && !networkError().MatchString(failure.Log)
-	if !isNative || !l.Obstacle(failure).IsZero() {
+	if !isNative || !l.Obstacle(failure).IsZero() || lacksUnpackaged(failure) {
 		return nil
 	}
 	hints := slices.DeleteFunc(l.Hints(), func(n need.Need) bool { return !mayCureSilentFailure(n) })
@@ -37,6 +39,14 @@ func hinted(l *Loop, failure Failure) []Cure {
 		}
 	}
 	return ifInstalls(c)
+}
+
+// lacksUnpackaged is true where the log names a file that would come with a package, and no package has it.
+func lacksUnpackaged(failure Failure) bool {
+	return failure.Explained.Index == resolve.IndexReady && slices.ContainsFunc(failure.Explained.Unmatched, func(u explain.Unmatched) bool {
+		kind := need.ParseLookup(u.ID).Kind
+		return kind == need.Module || kind == need.CMakePackage && strings.Contains(failure.Log, "package configuration file provided by")
+	})
 }
 
 // Hints returns all that the scan knows of: its needs, and what the project's guides, CI and packaging install.

@@ -95,7 +95,7 @@ func (l *Loop) Run(ctx context.Context, work Work) (*Failure, error) {
 		switch {
 		case failure.Stage > furthest && last != nil:
 			l.onTrial = nil
-		case isSetBack && l.lastOnTrial().Kind == Dependency && len(l.lastOnTrial().Edits) == 1 && !needsOldSetuptools(failure.Log) && !lacksTorchIndex(*failure):
+		case isSetBack && l.lastOnTrial().Kind == Dependency && len(l.lastOnTrial().Edits) == 1 && !l.blamesInstaller(*failure):
 			l.drop(1) // what it added cannot be installed
 			continue
 		case last != nil && l.lastOnTrial().Key != "" && l.lastOnTrial().Fallback == "" && Signature(failure.Log) == Signature(last.Log):
@@ -133,6 +133,13 @@ func (l *Loop) lastOnTrial() Cure {
 	return Cure{}
 }
 
+// blamesInstaller reports whether a failure says nothing against what was being installed.
+func (l *Loop) blamesInstaller(failure Failure) bool {
+	return slices.ContainsFunc(l.Sources, func(source Source) bool {
+		return slices.ContainsFunc(source(l, failure), func(c Cure) bool { return c.OfInstaller })
+	})
+}
+
 // dropBackTo drops the cure that made an earlier step fail, with those that tried to mend that.
 func (l *Loop) dropBackTo(stage int) {
 	count := 1
@@ -145,6 +152,7 @@ func (l *Loop) dropBackTo(stage int) {
 func (l *Loop) drop(count int) {
 	for _, c := range l.onTrial[len(l.onTrial)-count:] {
 		l.Memory.Forget(c.Key)
+		l.Memory.renewFor(c.Cure)
 		if c.Undo != nil {
 			undo := Cure{Kind: c.Kind, Key: "not " + c.Key, Why: "it did not help", Edits: c.Undo, Local: true}
 			l.Memory.Keep(undo, c.step, install.Report{})
@@ -243,6 +251,7 @@ func (l *Loop) Adopt(c Cure, failure Failure, installs install.Report) {
 		l.onTrial = append(l.onTrial, trial{c, failure.Step, failure.Stage})
 	}
 	l.Memory.Keep(c, failure.Step, installs)
+	l.Memory.renewFor(c)
 }
 
 // Learn takes note of the installs that failed, so that no cure repeats one.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"prereq/internal/env"
 	"prereq/internal/explain"
@@ -210,5 +211,19 @@ func TestTheNearestPythonWithAWheelIsTaken(t *testing.T) {
 		if got, _ := nearestMinor("`cp310`, `cp311`, `cp313`, `cp314t`, `pp39`", used); got != want {
 			t.Errorf("from %s: 3.%d", used, got)
 		}
+	}
+}
+
+func TestWhatADroppedCureInstalledIsInstalledAfresh(t *testing.T) {
+	step := need.Step{Dir: ".", Role: need.Install, Installation: &need.Installation{Folder: "node_modules"}}.Running("npm", "install", "--no-package-lock")
+	l := &Loop{Day: time.Date(2019, 5, 1, 0, 0, 0, 0, time.UTC), Memory: Recall(t.TempDir()+"/cures.json", t.TempDir())}
+	failure := Failure{Step: build, Steps: []need.Step{step}}
+	l.Adopt(npmOfItsDay(l, failure)[0], failure, install.Report{})
+	if !l.Memory.IsStale(step) {
+		t.Error("the cure would keep the newer dependencies")
+	}
+	l.Memory.Renewed(step)
+	if l.drop(1); !l.Memory.IsStale(step) {
+		t.Error("the old dependencies would stay")
 	}
 }

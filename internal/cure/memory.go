@@ -29,6 +29,8 @@ type Memory struct {
 	Trusted []string `json:"trusted,omitempty"`
 	// Pinned holds each ID@VERSION that an install has written to mise's config.
 	Pinned []string `json:"pinned,omitempty"`
+	// Stale holds the folders whose dependencies are to be installed afresh.
+	Stale []string `json:"stale,omitempty"`
 	// OnHost is true once the checkout has been set up on a machine with no container engine.
 	OnHost bool `json:"on_host,omitempty"`
 
@@ -137,6 +139,22 @@ func (m *Memory) answers(step need.Step) map[string]string {
 // Forget takes an active cure out of effect.
 func (m *Memory) Forget(key string) {
 	m.Kept = slices.DeleteFunc(m.Kept, func(c Cure) bool { return c.Key == key && m.holds(c) })
+}
+
+func (m *Memory) renewFor(c Cure) {
+	if c.Renew && !slices.Contains(m.Stale, c.Edits[0].Dir) {
+		m.Stale = append(m.Stale, c.Edits[0].Dir)
+	}
+}
+
+// IsStale reports whether a step has to install from nothing.
+func (m *Memory) IsStale(step need.Step) bool {
+	return step.Installation != nil && step.Role == need.Install && slices.Contains(m.Stale, step.Dir)
+}
+
+// Renewed records that a step's dependencies are being installed afresh.
+func (m *Memory) Renewed(step need.Step) {
+	m.Stale = slices.DeleteFunc(m.Stale, func(dir string) bool { return dir == step.Dir })
 }
 
 // trustKey covers a layer's names and values, and not its reason.

@@ -67,9 +67,9 @@ func pythonInstall(l *Loop, failure Failure) (cures []Cure) {
 		return nil
 	}
 	log, step := flattened(failure.Log), failure.Step
-	if lacksTorchIndex(failure) {
-		return []Cure{editing(Command, "torch from the index", "PyTorch's own index cannot be reached, and the usual build is about 3 GB",
-			without(failure, step.Role, "--torch-backend", "auto"))}
+	if strings.Contains(log, "pytorch.org") && slices.Contains(step.Argv, "--torch-backend") {
+		return []Cure{ofInstaller(editing(Command, "torch from the index", "PyTorch's own index cannot be reached, and the usual build is about 3 GB",
+			without(failure, step.Role, "--torch-backend", "auto")))}
 	}
 	cures = l.otherPython(failure, log)
 	if step.Argv[1] != "pip" {
@@ -80,8 +80,9 @@ func pythonInstall(l *Loop, failure Failure) (cures []Cure) {
 		}
 		return cures
 	}
-	if needsOldSetuptools(log) {
-		cures = append(cures, editing(Dependency, "setuptools<70 for builds", "a build uses what setuptools has dropped", withOption(failure, "-b", "build.txt", "setuptools<70")))
+	if strings.Contains(log, "No module named 'pkg_resources'") || strings.Contains(log, "Invalid dash-separated key") {
+		cures = append(cures, ofInstaller(editing(Dependency, "setuptools<70 for builds", "a build uses what setuptools has dropped",
+			withOption(failure, "-b", "build.txt", "setuptools<70"))))
 	}
 	cures = append(cures, l.withoutIsolation(failure)...)
 	if strings.Contains(log, "No solution found") {
@@ -90,12 +91,9 @@ func pythonInstall(l *Loop, failure Failure) (cures []Cure) {
 	return cures
 }
 
-func lacksTorchIndex(failure Failure) bool {
-	return strings.Contains(failure.Log, "pytorch.org") && slices.Contains(failure.Step.Argv, "--torch-backend")
-}
-
-func needsOldSetuptools(log string) bool {
-	return strings.Contains(log, "No module named 'pkg_resources'") || strings.Contains(log, "Invalid dash-separated key")
+func ofInstaller(c Cure) Cure {
+	c.OfInstaller = true
+	return c
 }
 
 // otherPython follows what uv says of the Pythons that a dependency has builds for.

@@ -84,9 +84,6 @@ func (c *curer) Apply(ctx context.Context, _ cure.Failure, proposed cure.Cure) c
 
 // changeCheckout does what a cure asks of the project's files.
 func (s *session) changeCheckout(c cure.Cure) {
-	if c.Renew {
-		s.checkout.Renew(c.Edits[0].Dir)
-	}
 	if c.Rebuild {
 		s.checkout.ExpireObjects()
 	}
@@ -195,7 +192,9 @@ func (c *curer) learn(report install.Report) {
 
 // noCure is for a failure whose log led to nothing.
 func noCure(failure cure.Failure) advice.Advice {
-	if explained := failure.Explained; explained.Index == resolve.IndexReady && len(explained.Unmatched) > 0 {
+	if cause := cure.CauseInSource(failure.Log); cause != "" {
+		return advice.New("prereq knows of no cure for this: %s.", cause)
+	} else if explained := failure.Explained; explained.Index == resolve.IndexReady && len(explained.Unmatched) > 0 {
 		return advice.New("prereq knows of no cure for this: the system has no package with %s.", need.ParseLookup(explained.Unmatched[0].ID).Name)
 	}
 	return advice.New("prereq knows of no cure for this.")

@@ -46,6 +46,11 @@ func (e Engine) Scan(selection Selection) (need.Report, error) {
 	}
 	report, err := selection.read(s)
 	s.checkout.Judge(report.AllSteps)
+	for i, step := range report.AllSteps {
+		if s.memory.IsStale(step) {
+			report.AllSteps[i].State = need.StepTodo
+		}
+	}
 	report.Steps = need.Listed(report.AllSteps)
 	if selection.Set != "" {
 		report.Needs = slices.DeleteFunc(report.Needs, func(n need.Need) bool { return n.Set != selection.Set })

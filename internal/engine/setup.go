@@ -198,7 +198,7 @@ func (s *setup) runSteps(ctx context.Context) (*cure.Failure, error) {
 		case ctx.Err() != nil || !s.mayFail(failed.Step) && !failed.BlocksNothing:
 			return cmp.Or(passedOver, failure), nil //nolint:nilerr // cancellation is an outcome
 		case !s.mayFail(failed.Step):
-			passedOver = failure
+			passedOver = cmp.Or(passedOver, failure)
 		}
 		if s.givenUp[identity(failed.Step)] = true; failed.Optional {
 			s.report.Notes = append(s.report.Notes, "`"+failed.FromRoot()+"` failed. The rest does without it.")

@@ -42,7 +42,7 @@ func (s *setup) Attempt(ctx context.Context) (*cure.Failure, error) {
 func (s *setup) isDue(o StepOutcome) bool {
 	hasPassed := o.Status == Succeeded && o.State != need.StepTodo
 	blocked := slices.ContainsFunc(s.steps, func(other StepOutcome) bool {
-		return (other.Optional || other.Wanted) && other.Dir == o.Dir && other.Kind == o.Kind && (o.Kind != need.Build || other.Ecosystem == o.Ecosystem) && s.givenUp[identity(other.Step)]
+		return (other.Optional || other.Wanted || other.BlocksNothing) && other.Dir == o.Dir && other.Kind == o.Kind && (o.Kind != need.Build || other.Ecosystem == o.Ecosystem) && s.givenUp[identity(other.Step)]
 	})
 	if o.Status == Failed {
 		o.State = need.StepTodo // whatever an attempt by hand has left
@@ -141,6 +141,10 @@ func (s *setup) take(ctx context.Context, outcome *StepOutcome) (*cure.Failure, 
 	if file, err := host.CreateLog(s.logPath(outcome.Step)); err == nil {
 		defer file.Close()
 		outcome.Log, outputs = s.logPath(outcome.Step), append(outputs, file)
+	}
+	if s.loop.Memory.IsStale(outcome.Step) {
+		s.checkout.Renew(outcome.Dir)
+		s.loop.Memory.Renewed(outcome.Step)
 	}
 	outcome.Attempts++
 	notify(s.watcher.Started, *outcome)

@@ -22,6 +22,8 @@ const (
 	QMake     BuildSystem = "qmake"
 	SCons     BuildSystem = "scons"
 	Waf       BuildSystem = "waf"
+	// Phpize builds an extension of PHP.
+	Phpize BuildSystem = "phpize"
 	// Configure is a configure script that was written by hand.
 	Configure BuildSystem = "configure"
 	Make      BuildSystem = "make"

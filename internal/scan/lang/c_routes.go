@@ -35,12 +35,14 @@ var (
 	qmakeCommand     = document.Regex(`(^|[$&;\x60] ?)qmake`)
 	sconsCommand     = document.Regex(`(^|[$&;\x60] ?)scons\b`)
 	wafCommand       = document.Regex(`\bwaf (configure|build)`)
+	phpizeCommand    = document.Regex(`\bphpize\b`)
 	makeCommand      = document.Regex(`^([$%] )?make( -j\S*| all)?( +[&#].*)?$|\x60make\x60`)
 )
 
 // buildReaders are in the order of choice where a project has several systems and its guides name none.
 func buildReaders() []buildReader {
 	return []buildReader{
+		{Phpize, "phpize", []string{"config.m4"}, phpizeCommand, readPhpize},
 		{Meson, "meson", []string{"meson.build"}, mesonCommand, readMeson},
 		{CMake, "cmake", []string{"CMakeLists.txt"}, cmakeCommand, readCMake},
 		{Autotools, "autoconf", []string{"configure.ac", "configure.in"}, configureCommand, readAutotools},
@@ -90,7 +92,7 @@ func rankOf(d *project.Folder, route buildRoute) int {
 	}
 	// Beside a script that starts the Autotools, CMake is mostly there for Windows.
 	isKeptUp := route.system == Autotools && d.Has(autoconf.BootstrapScripts...)
-	if route.system == Meson || isKeptUp {
+	if route.system == Meson || route.system == Phpize || isKeptUp {
 		return math.MaxInt - 1
 	}
 	return math.MaxInt

@@ -39,7 +39,14 @@ func planC(p *steps.Part) {
 		fallbacks = slices.Concat(fallbacks, otherGoals(p, build, why), p.DocumentedBuilds())
 	}
 	isAside := isSideBuild(p)
-	p.Adjusting(func() { p.WithFallbacks(func(p *steps.Part) { planCBuild(p, build, why) }, fallbacks...) }, func(step *need.Step) { step.Optional = isAside })
+	p.Adjusting(func() { p.WithFallbacks(func(p *steps.Part) { planCBuild(p, build, why) }, fallbacks...) }, func(step *need.Step) {
+		step.Optional, step.BlocksNothing = isAside, isOneOfMany(p)
+	})
+}
+
+// isOneOfMany is true in a collection of builds that nothing at the top ties together.
+func isOneOfMany(p *steps.Part) bool {
+	return p.Parent != nil && !p.Root().IsService()
 }
 
 // standsAlone tells a second build system from a script or a Makefile that belongs to the first, or only calls it.
@@ -68,6 +75,8 @@ func planCBuild(p *steps.Part, build CBuild, why need.Evidence) {
 		planSCons(p, why)
 	case Waf:
 		planWaf(p, why)
+	case Phpize:
+		planPhpize(p, why)
 	case Configure:
 		planConfigure(p, build.File)
 	case Make:
@@ -158,6 +167,17 @@ func planSCons(p *steps.Part, why need.Evidence) {
 	build := p.Step(need.Build, why, "scons")
 	build.Caches = []string{".sconsign.dblite", ".sconf_temp"}
 	p.Add(build)
+}
+
+func planPhpize(p *steps.Part, why need.Evidence) {
+	generate, configure := p.Step(need.Build, why, "phpize"), p.Step(need.Build, why, "./configure")
+	generate.Configures, generate.Inputs, generate.Proofs = true, []string{"config.m4"}, []string{"configure"}
+	configure.Configures, configure.Inputs, configure.Proofs = true, []string{"configure"}, []string{"config.status"}
+	configure.Role, configure.Logs = need.Configure, []string{"config.log"}
+	p.Add(generate, configure, p.Step(need.Build, why, "make"))
+	if p.Exists("tests") {
+		p.Add(p.Step(need.Test, why, "make", "test").WithEnv("NO_INTERACTION=1", "REPORT_EXIT_STATUS=1"))
+	}
 }
 
 // configuredFiles are what a hand-written configure script leaves for make.

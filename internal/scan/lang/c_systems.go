@@ -164,6 +164,18 @@ func readConfigure(d *project.Folder, file string) []cbuild.Want {
 	return withCompiler(d, file, autoconf.ReadScript(buildSolver(d), d.Path, d.File(file)))
 }
 
+func readPhpize(d *project.Folder, file string) []cbuild.Want {
+	// PHP's own tree builds the extensions in it.
+	if !d.Text(file).Contains("PHP_NEW_EXTENSION") || d.Parent.Owner() != nil && d.Parent.Name == "ext" {
+		return nil
+	}
+	wants := []cbuild.Want{runsBuild("phpize", d.At(file)), runsBuild("make", d.At(file)), runsBuild("cc", d.At(file))}
+	if d.Text(file).Contains("PHP_REQUIRE_CXX") {
+		wants = append(wants, runsBuild("cxx", d.At(file)))
+	}
+	return wants
+}
+
 // readPlainMake takes a Makefile for a C build when it compiles, or when there is C code and no other kind of project.
 func readPlainMake(d *project.Folder, file string) []cbuild.Want {
 	isGenerated := d.Has("Makefile.am", "Makefile.in") || d.Ignored(file)

@@ -40,10 +40,9 @@ func isForTests(name string, list *document.Node) bool {
 
 func findPythonTests(p *steps.Part) (tests pythonTests) {
 	if !holdsPythonTests(p) {
-		if !isTestedFromRoot(p) {
+		if tests.folders = testsAtRoot(p); tests.folders == nil {
 			return tests
 		}
-		tests.folders = []string{"../tests"}
 	}
 	pyproject := p.TOML("pyproject.toml")
 	tests.groups = listsForTests(pyproject.Get("dependency-groups"))
@@ -79,10 +78,17 @@ func holdsPythonTests(p *steps.Part) bool {
 	return p.Has("pytest.ini", "conftest.py") || p.Text("pyproject.toml").Contains("pytest") || p.Text("tox.ini").Contains("pytest")
 }
 
-// isTestedFromRoot reports whether the tests at the top can only be this folder's.
-func isTestedFromRoot(p *steps.Part) bool {
+// testsAtRoot returns the tests at the top that are this folder's: those under its name, or all where it is the only package.
+func testsAtRoot(p *steps.Part) []string {
 	isOther := func(d *project.Folder) bool { return d != p.Folder && d.Is("python") }
-	return p.Depth == 1 && !p.Parent.Is("python") && !slices.ContainsFunc(p.Parent.Folders(), isOther) && holdsTestFile(p.Parent, "tests", 2)
+	switch {
+	case p.Depth != 1 || p.Parent.Is("python"):
+	case !slices.ContainsFunc(p.Parent.Folders(), isOther) && holdsTestFile(p.Parent, "tests", 2):
+		return []string{"../tests"}
+	case holdsTestFile(p.Parent, "tests/"+p.Name, 2):
+		return []string{"../tests/" + p.Name}
+	}
+	return nil
 }
 
 // holdsTestFile looks below a folder of tests, where the scan does not go.

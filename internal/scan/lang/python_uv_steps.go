@@ -19,16 +19,37 @@ func planInVirtualEnvironment(p *steps.Part, manager string, why need.Evidence) 
 	tests := findPythonTests(p)
 	own := func(p *steps.Part) { planWithOwnToolAndProofs(p, manager, why, tests) }
 	interpreter := python.Interpreter
-	install := func(p *steps.Part) { installWithUV(p, manager, why, tests) }
+	install := func(p *steps.Part) { installWithUV(p, manager, why, pipRequest{tests: tests}) }
 	if manager == "conda" {
 		interpreter, install = ".conda/bin/python", func(p *steps.Part) { installFromCondaForge(p, why, tests) }
 	}
-	p.WithFallback(func(p *steps.Part) {
-		if install(p); p.Planned(need.Deps) {
-			tests.plan(p, interpreter, why)
-			planPythonApplication(p, []string{interpreter})
+	whole := func(install func(*steps.Part)) func(*steps.Part) {
+		return func(p *steps.Part) {
+			if install(p); p.Planned(need.Deps) {
+				tests.plan(p, interpreter, why)
+				planPythonApplication(p, []string{interpreter})
+			}
 		}
-	}, own, "the project's own tool may install what uv could not")
+	}
+	var fromIndex *need.Fallback
+	if namesOnlyMirrors(p.TOML("pyproject.toml").Get("tool", manager, "source")) {
+		withoutMirrors := func(p *steps.Part) { installWithUV(p, manager, why, pipRequest{tests: tests, ignoresSources: true}) }
+		if fromIndex = p.Fallback(whole(withoutMirrors), "the project's mirror of the index cannot be reached, so your own index is used"); fromIndex != nil {
+			fromIndex.When = unreachableSource().MatchString
+		}
+	}
+	p.WithFallbacks(whole(install), fromIndex, p.Fallback(own, "the project's own tool may install what uv could not"))
+}
+
+var (
+	// mirrorOfIndex is a source that calls itself one, and takes no login. Any other may hold private packages, whose names strangers can take on the index.
+	mirrorOfIndex     = document.Regex(`\Ahttps?://mirrors?\.[\w.-]+/(?:\w+/)?pypi/(?:web/)?simple/?\z`)
+	unreachableSource = document.Regex(`attempts to connect to|ConnectError|ConnectTimeout`)
+)
+
+func namesOnlyMirrors(sources *document.Node) bool {
+	isOther := func(source *document.Node) bool { return !mirrorOfIndex().MatchString(source.Get("url").Scalar()) }
+	return len(sources.Items()) > 0 && !slices.ContainsFunc(sources.Items(), isOther)
 }
 
 // planWithOwnToolAndProofs holds a tool that fills .venv to the same proofs, with the same cures.
@@ -63,8 +84,9 @@ func pipInto(p *steps.Part, folder string, role need.Role, why need.Evidence, ar
 	return step
 }
 
-func installWithUV(p *steps.Part, manager string, why need.Evidence, tests pythonTests) {
-	fill, ok := uvInstall(p, manager, why, tests)
+func installWithUV(p *steps.Part, manager string, why need.Evidence, request pipRequest) {
+	tests := request.tests
+	fill, ok := uvInstall(p, manager, why, request)
 	if !ok {
 		return
 	}
@@ -87,11 +109,10 @@ func installWithUV(p *steps.Part, manager string, why need.Evidence, tests pytho
 }
 
 // uvInstall returns the step that fills the environment. It is false for a project with nothing to install or to test.
-func uvInstall(p *steps.Part, manager string, why need.Evidence, tests pythonTests) (need.Step, bool) {
+func uvInstall(p *steps.Part, manager string, why need.Evidence, r pipRequest) (need.Step, bool) {
 	if manager == "uv" && declaresProject(p) {
-		return uvSync(p, why, tests), true
+		return uvSync(p, why, r.tests), true
 	}
-	r := pipRequest{tests: tests}
 	if !r.readManager(p, manager) {
 		// Only the project's own tool knows its sources.
 		planned := p.Fallback(func(p *steps.Part) { installPython(p, manager, why) }, "")
@@ -139,6 +160,8 @@ type pipRequest struct {
 	arguments, inputs []string
 	files             []need.File
 	locked            bool
+	// ignoresSources takes from the user's index what the project would get from its mirrors.
+	ignoresSources bool
 }
 
 func (r *pipRequest) add(arguments ...string) {
@@ -156,7 +179,7 @@ func (r *pipRequest) require(file string) {
 func (r *pipRequest) readManager(p *steps.Part, manager string) bool {
 	pyproject := p.TOML("pyproject.toml")
 	lock := p.Kept(map[string]string{"poetry": "poetry.lock", "pdm": "pdm.lock", "pipenv": "Pipfile.lock"}[manager])
-	hasSources := manager != "pip" && pyproject.Get("tool", manager, "source") != nil
+	hasSources := manager != "pip" && !r.ignoresSources && pyproject.Get("tool", manager, "source") != nil
 	if hasSources || !python.IsFromIndex(p.LockFile(lock)) {
 		return false
 	} else if pipfile := p.TOML("Pipfile"); manager == "pipenv" && lock == "" {

@@ -156,7 +156,9 @@ func (w *walker) descend(d *Folder, names []string) {
 }
 
 func (w *walker) leavesOut(d *Folder) bool {
-	return d.foreignByName() || d.ignore.matches(&d.scan.globs, d.Path, true) || w.excluded(d)
+	// Many a project ignores ".*", and tracks its CI all the same.
+	isCI := d.Path == ".github" || d.Path == ".circleci"
+	return d.foreignByName() || !isCI && d.ignore.matches(&d.scan.globs, d.Path, true) || w.excluded(d)
 }
 
 // leadsToFocus is true of the folders that are never left out, since the user stands in them.
