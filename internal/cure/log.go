@@ -14,6 +14,8 @@ var (
 	// boilerplate matches how tools end any failure.
 	boilerplate = document.Regex(`^\[(?:ERROR|INFO)\]\s*(?:-*$|-> \[Help|\[Help \d|To see the full|Re-run Maven|For more information|After correcting|mvn <)|` +
 		`^npm (?:ERR!|error)\s*(?:$|A complete log|/\S+\.log|This is (?:probably|most likely)|gyp info)|^> (?:Run with|Get more help)|^\* Try:|^(?:\[ERROR\] )?Picked up JAVA_TOOL|^\s+at `)
+	// otherSpace matches those with which tools pad their labels. They would be shown escaped.
+	otherSpace = document.Regex(`\p{Zs}`)
 	// varying matches what differs between two runs that fail alike: times, and the names of temporary files.
 	varying = document.Regex(`\S*/\.?tmp\S+|0x[0-9a-f]+|\d`)
 )
@@ -61,7 +63,8 @@ func Excerpt(log string) string {
 		shown = slices.Concat(lines[first:first+errorLines], []string{"…"}, lines[len(lines)-endLines:])
 	}
 	for i, line := range shown {
-		if runes := []rune(line); len(runes) > widest {
+		shown[i] = otherSpace().ReplaceAllString(line, " ")
+		if runes := []rune(shown[i]); len(runes) > widest {
 			shown[i] = string(runes[:widest]) + "…"
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"prereq/internal/advice"
 	"prereq/internal/need"
+	"prereq/internal/proof"
 )
 
 // spellStepsLeft sends the steps that are left to the user through prereq run, where their own shell lacks a part of the environment.
@@ -39,11 +40,19 @@ func (s *setup) whatNext() advice.Advice {
 	}
 	for _, kind := range []need.StepKind{need.Script, need.Migrate, need.Launch, need.Test} {
 		if i := slices.IndexFunc(s.report.Steps, func(o StepOutcome) bool { return o.Kind == kind && !s.asksFor(o.Step) }); i >= 0 {
-			return advice.New("It is set up. Next, %s: %s", kind.Purpose(), s.report.Steps[i].ToType)
+			return advice.New("%s Next, %s: %s", s.report.Verdict(), kind.Purpose(), s.report.Steps[i].ToType)
 		}
 	}
 	if len(s.report.Steps) == 0 {
 		return advice.New("prereq found no step to run. Name the build under [steps] in prereq.toml, or run it with: %s", advice.Action{Verb: advice.Run, Command: []string{"COMMAND"}}.With(advice.Fix))
 	}
 	return advice.New("Nothing more to do: it is set up.")
+}
+
+// Verdict is the sentence for a setup that has succeeded.
+func (r SetupReport) Verdict() string {
+	if slices.ContainsFunc(r.Proofs, func(p proof.Proof) bool { return p.Kind == need.TestsLoad && !p.Holds }) {
+		return "It is set up, but not all of its tests load."
+	}
+	return "It is set up."
 }

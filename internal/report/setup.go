@@ -109,7 +109,7 @@ func SetupEnd(s Screen, r engine.SetupReport) {
 		s.advice(r.NextAction)
 		return
 	}
-	s.line(bold, "It is set up. Next:")
+	s.line(bold, "%s Next:", r.Verdict())
 	for _, kind := range []need.StepKind{need.Script, need.Migrate, need.Launch, need.Test} {
 		ofKind := slices.DeleteFunc(slices.Clone(left), func(o engine.StepOutcome) bool { return o.Kind != kind })
 		for _, outcome := range ofKind[:min(len(ofKind), mostApart)] {

@@ -17,6 +17,8 @@ type Folder struct {
 	// Name is "", path is "." and depth is 0 for the root.
 	Name, Path string
 	Depth      int
+	// sideByName is true where its name marks tests, examples or the like.
+	sideByName bool
 	// Files holds the names of its files, sorted. Readers must not change it.
 	Files []string
 	// children are sorted by name. Folders that are left out of the scan are not among them.

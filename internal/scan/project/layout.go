@@ -60,7 +60,7 @@ func isTestFolder(name string) bool {
 	return testFolders.Has(name) || strings.HasSuffix(name, "-tests") || strings.HasSuffix(name, "_tests")
 }
 
-func (d *Folder) sideByName() bool {
+func (d *Folder) hasSideName() bool {
 	name := d.plainName()
 	return strings.HasPrefix(name, ".") || sideFolders.Has(name) || isTestFolder(name) ||
 		strings.HasSuffix(name, "-docs") || strings.HasPrefix(name, "docs-") || strings.HasSuffix(name, "-website")
@@ -87,7 +87,7 @@ func namesOnlyAPart(word string) bool {
 // InSideFolder reports whether the folder is, or lies in, a side folder such as docs or tests.
 func (d *Folder) InSideFolder() bool {
 	for ; d.Parent != nil; d = d.Parent {
-		if d.sideByName() {
+		if d.sideByName {
 			return true
 		}
 	}
@@ -97,7 +97,7 @@ func (d *Folder) InSideFolder() bool {
 // HoldsCode reports whether there are source files in the folder, or one level below it or its src, outside the side folders.
 func (d *Folder) HoldsCode(extensions ...string) bool {
 	return slices.ContainsFunc(slices.Concat([]*Folder{d}, d.children, d.Sub("src").Folders()), func(holder *Folder) bool {
-		sideFolder := holder != d && holder.sideByName()
+		sideFolder := holder != d && holder.sideByName
 		return !sideFolder && len(holder.WithExtension(extensions...)) > 0
 	})
 }

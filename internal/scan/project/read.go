@@ -18,22 +18,29 @@ import (
 type fileCache struct {
 	documents            map[string]*document.Node
 	read, values, cached int
+	// texts holds small files, since many readers ask for the same few.
+	texts map[string]string
 }
 
 // Text reads a file of up to the size of a manifest. The name is relative to the folder, and may lead into one that is left out.
 // A missing file is empty, and one that cannot be read is a warning as well.
-func (d *Folder) Text(name string) document.Text { return d.read(name, largestDocument) }
+func (d *Folder) Text(name string) document.Text { return d.read(name, largestDocument, true) }
 
 // LockFile is text for a file that may be very large. Search it with index: regular expressions are slow at that size.
-func (d *Folder) LockFile(name string) document.Text { return d.read(name, largestText) }
+func (d *Folder) LockFile(name string) document.Text { return d.read(name, largestText, true) }
 
-func (d *Folder) read(name string, limit int64) document.Text {
-	if d == nil || name == "" {
+// SourceFile is text for a program's source. A very large one is generated or carried along, and is passed over in silence.
+func (d *Folder) SourceFile(name string) document.Text { return d.read(name, largestDocument, false) }
+
+func (d *Folder) read(name string, limit int64, matters bool) document.Text {
+	listed := d.Has(name)
+	if d == nil || !listed && (!strings.Contains(name, "/") || !d.mayHold(name)) {
 		return document.Text{}
 	}
-	s, at, listed := d.scan, d.At(name), d.Has(name)
-	inSubFolder := strings.Contains(name, "/") && fs.ValidPath(at.File) && d.mayHold(name)
-	if !listed && !inSubFolder {
+	s, at := d.scan, d.At(name)
+	if body, known := s.files.texts[at.File]; known {
+		return document.Text{At: at, Body: body}
+	} else if !fs.ValidPath(at.File) {
 		return document.Text{}
 	}
 	if s.files.read > mostText {
@@ -43,29 +50,26 @@ func (d *Folder) read(name string, limit int64) document.Text {
 	content, err := textfile.Read(s.source.Read, at.File, limit)
 	if err != nil {
 		absent := errors.Is(err, fs.ErrNotExist) || errors.Is(err, textfile.ErrNotRegular)
-		if listed || !absent {
+		if matters && (listed || !absent) || errors.Is(err, fs.ErrPermission) {
 			s.warnUnread(at.File, err)
 		}
 		return document.Text{}
 	}
 	s.files.read += len(content)
+	body := string(content)
 	if strings.EqualFold(path.Ext(name), ".md") {
-		return document.Text{At: at, Body: generated.WithoutSection(string(content))}
+		body = generated.WithoutSection(body)
 	} else if generated.IsMarked(content) {
 		return document.Text{}
 	}
-	return document.Text{At: at, Body: string(content)}
-}
-
-// SourceFile is text for a program's source. A very large one is generated or carried along, and is passed over in silence.
-func (d *Folder) SourceFile(name string) document.Text {
-	if name == "" || !d.mayHold(name) {
-		return document.Text{}
+	const largestKept, mostKept = 8 << 10, 1_000
+	if len(body) <= largestKept {
+		if s.files.texts == nil || len(s.files.texts) == mostKept {
+			s.files.texts = map[string]string{}
+		}
+		s.files.texts[at.File] = body
 	}
-	if info, err := fs.Stat(d.scan.source.Read, d.File(name)); err != nil || info.Size() > largestDocument {
-		return document.Text{}
-	}
-	return d.Text(name)
+	return document.Text{At: at, Body: body}
 }
 
 // Exists reports whether there is a file or folder at a relative path, also one that the walk left out. It asks the disk.

@@ -123,7 +123,7 @@ func (d *Folder) isSide(whole *Folder) bool {
 	switch {
 	case d.Role == planned:
 		return false
-	case d.Role == Optional || d.sideByName() || d.accompaniesServer():
+	case d.Role == Optional || d.sideByName || d.accompaniesServer():
 		return true
 	case d.Role == Member || whole == nil || !holdsProject:
 		return false

@@ -142,6 +142,7 @@ func (w *walker) descend(d *Folder, names []string) {
 		if !w.leadsToFocus(child) && w.leavesOut(child) {
 			continue
 		}
+		child.sideByName = child.hasSideName()
 		d.children = append(d.children, child)
 		select {
 		case w.spare <- struct{}{}:
