@@ -25,6 +25,8 @@ type Server struct {
 	Port int `toml:"port"`
 	// Relational servers stand in for each other: a project's settings choose one, or an embedded database.
 	Relational bool `toml:"relational"`
+	// Namespace is what an account of another server has in place of a database, if anything.
+	Namespace Namespace `toml:"namespace"`
 
 	// Words name it in a setting's key or as an adapter, besides its id and aliases.
 	Words []string `toml:"words"`
@@ -59,6 +61,15 @@ type Server struct {
 	// Private is the zero value for a server that prereq cannot run itself.
 	Private Private `toml:"private"`
 }
+
+// Namespace is what a server keeps one project's data in.
+type Namespace string
+
+// The namespaces.
+const (
+	VirtualHost Namespace = "virtual_host"
+	Bucket      Namespace = "bucket"
+)
 
 // Private is how to run a server from conda-forge for one checkout. In its commands and variables, {data} stands for the data folder,
 // {port} for the port, and {input} for a file that only the server may read.
@@ -120,6 +131,16 @@ type Container struct {
 	User     string `toml:"user"`
 	Database string `toml:"database"`
 	Health   string `toml:"health"`
+	// Logins are the ways in which the projects' images are told of an account, the likeliest first.
+	Logins []Login `toml:"logins"`
+}
+
+// Login names the variables that hold an account.
+type Login struct {
+	User        string `toml:"user"`
+	DefaultUser string `toml:"default_user"`
+	Password    string `toml:"password"`
+	Database    string `toml:"database"`
 }
 
 // FindServer looks a server up by id or alias, without the "server:" prefix.

@@ -33,7 +33,11 @@ func (l *Loop) exportEnvFile(failure Failure, mayLack func(name string) bool) []
 	if !readsSettings(failure.Step) {
 		return nil
 	}
-	for _, file := range []string{path.Join(failure.Step.Dir, ".env"), ".env"} {
+	var files []string
+	for _, name := range []string{".env", ".env.local", ".env.development", ".env.dev"} {
+		files = append(files, path.Join(failure.Step.Dir, name), name)
+	}
+	for _, file := range files {
 		if slices.ContainsFunc(slices.Collect(maps.Keys(l.envFile(file))), mayLack) {
 			return []Cure{{
 				Kind: Variable, Key: "the variables of " + file, Why: "the project may expect the shell to have read " + file, EnvFile: file, Local: true,

@@ -33,6 +33,10 @@ func (s *setup) launch(ctx context.Context, shell devshell.Shell, outcome *StepO
 		return host.Exit{}, err
 	}
 	request := launch.Request{Process: home.Application(identity(outcome.Step)), URLs: outcome.URLs, Output: log, Quiet: 2 * time.Minute}
+	request.HasPages = slices.ContainsFunc(s.steps, func(other StepOutcome) bool {
+		isServedApart := slices.ContainsFunc(s.steps, func(o StepOutcome) bool { return o.Kind == need.Launch && o.Dir == other.Dir && o.Dir != outcome.Dir })
+		return other.Bundles && !isServedApart
+	})
 	if s.report.URL != "" {
 		request.Quiet = 10 * time.Second
 	}

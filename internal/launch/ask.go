@@ -23,7 +23,8 @@ func portOf(address string) int {
 }
 
 // ask tries the guide's addresses at which the application listens. With none of those, it tries the root of each port.
-func ask(ctx context.Context, listeners []netip.AddrPort, guides []string, movedTo int, waited time.Duration) (result Result) {
+func ask(ctx context.Context, listeners []netip.AddrPort, r Request, movedTo int, waited time.Duration) (result Result) {
+	guides := r.URLs
 	slices.SortFunc(listeners, func(a, b netip.AddrPort) int { return int(a.Port()) - int(b.Port()) })
 	for _, guide := range guides {
 		address, _ := url.Parse(guide) // the scan has matched it
@@ -33,8 +34,9 @@ func ask(ctx context.Context, listeners []netip.AddrPort, guides []string, moved
 				isGood := func(response *http.Response) bool {
 					status := response.StatusCode
 					// The guide of an API names its base, where nothing is.
-					isAPI := len(address.Path) <= 1 && status == http.StatusNotFound && strings.Contains(response.Header.Get("Content-Type"), "json")
-					return status < http.StatusBadRequest || status == http.StatusUnauthorized || status == http.StatusForbidden || isAPI
+					isAPI := !r.HasPages || strings.Contains(response.Header.Get("Content-Type"), "json")
+					isEmptyBase := isAPI && len(address.Path) <= 1 && status == http.StatusNotFound
+					return status < http.StatusBadRequest || status == http.StatusUnauthorized || status == http.StatusForbidden || isEmptyBase
 				}
 				if result = get(ctx, listener, address.String(), isGood); result.URL != "" {
 					return result

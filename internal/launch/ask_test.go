@@ -10,14 +10,14 @@ import (
 func TestNotFoundIsAnAnswerOnlyAtTheBaseOfAnAPI(t *testing.T) {
 	for _, c := range []struct {
 		contentType, page string
-		answers           bool
-	}{{"application/json", "", true}, {"application/json", "/docs", false}, {"text/html", "/", false}} {
+		hasPages, answers bool
+	}{{"application/json", "", true, true}, {"application/json", "/docs", false, false}, {"text/html", "/", true, false}, {"text/html", "/", false, true}} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", c.contentType)
 			w.WriteHeader(http.StatusNotFound)
 		}))
 		listener := netip.MustParseAddrPort(server.Listener.Addr().String())
-		if result := ask(t.Context(), []netip.AddrPort{listener}, []string{server.URL + c.page}, 0, 0); (result.URL != "") != c.answers {
+		if result := ask(t.Context(), []netip.AddrPort{listener}, Request{URLs: []string{server.URL + c.page}, HasPages: c.hasPages}, 0, 0); (result.URL != "") != c.answers {
 			t.Errorf("%+v: %+v", c, result)
 		}
 		server.Close()

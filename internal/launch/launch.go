@@ -24,6 +24,8 @@ type Request struct {
 	Process instance.Process
 	// URLs are those that the guides give.
 	URLs []string
+	// HasPages is true where the project builds a frontend for it. A 404 at its root then means that the pages are missing.
+	HasPages bool
 	// Quiet is how long it may print nothing before it listens.
 	Quiet time.Duration
 	// Output gets what it prints until it answers.
@@ -103,7 +105,7 @@ func (r Request) attempt(ctx context.Context, movedTo int) (result Result) {
 		}
 		listeningSince = cmp.Or(listeningSince, time.Now())
 		isLate := time.Since(listeningSince) > afterListening
-		if result = ask(ctx, listeners, r.URLs, movedTo, time.Since(listeningSince)); result.URL != "" || isLate {
+		if result = ask(ctx, listeners, r, movedTo, time.Since(listeningSince)); result.URL != "" || isLate {
 			result.IsOpen = slices.ContainsFunc(listeners, func(a netip.AddrPort) bool { return !a.Addr().IsLoopback() })
 			return result
 		}

@@ -31,8 +31,8 @@ type ServerNeed struct {
 	Evidence  []Evidence `json:"evidence"`
 	// Account is what the development settings log in as. No view of a scan or a check shows it.
 	Account Account `json:"-"`
-	// TestAccounts are those that the settings name for tests, on the same server.
-	TestAccounts []Account `json:"-"`
+	// OtherAccounts are those that the settings name for tests, and those of the code or the container where the settings name none.
+	OtherAccounts []Account `json:"-"`
 	// Tag is that of the image which the project's Compose file or CI runs, and Extensions are keys of the catalog's private.extensions.
 	Tag        string   `json:"-"`
 	Extensions []string `json:"-"`

@@ -63,7 +63,8 @@ func (p *planner) planOwn(ctx context.Context, s need.ServerNeed, own instance.S
 	}
 	text := fmt.Sprintf("start %s %s at localhost:%d", s.Name, own.Line, own.Port)
 	// The repository names the accounts, and the variables that a new address goes into.
-	job.NeedsTrust = !isAsBefore && s.Account.Origin.Key != "" || (own.Port != s.Port || !s.IsLocal()) && before.StandsFor != own.StandsFor
+	namesAccount := slices.ContainsFunc(accountsOf(s), func(a need.Account) bool { return a.Origin.Key != "" })
+	job.NeedsTrust = !isAsBefore && namesAccount || (own.Port != s.Port || !s.IsLocal()) && before.StandsFor != own.StandsFor
 	if !isAsBefore && s.Entry().Relational {
 		text += ", with " + summaries(accounts)
 	}

@@ -29,6 +29,7 @@ var privateDialects = map[string]privateDialect{
 	"mysql":      {client: privateMySQL},
 	"redis":      {settings: redisPassword},
 	"rabbitmq":   {settings: rabbitMQDefinitions},
+	"minio":      {settings: minIOLogin},
 }
 
 func (d privateDialect) input(accounts []account) string {
@@ -50,7 +51,7 @@ func (d privateDialect) provide(ctx context.Context, own instance.Server, accoun
 }
 
 func accountsOf(s need.ServerNeed) []need.Account {
-	return append([]need.Account{s.Account}, s.TestAccounts...)
+	return append([]need.Account{s.Account}, s.OtherAccounts...)
 }
 
 func (p *planner) privateAccounts(s need.ServerNeed) (accounts []account) {
@@ -137,11 +138,32 @@ func rabbitMQDefinitions(accounts []account) string {
 	if a.isOwn {
 		user, password = "guest", "guest"
 	}
-	type entry map[string]string
-	text, _ := json.Marshal(map[string][]entry{ // it is plain data
-		"users":       {{"name": user, "password": password, "tags": "administrator"}},
-		"vhosts":      {{"name": vhost}},
-		"permissions": {{"user": user, "vhost": vhost, "configure": ".*", "write": ".*", "read": ".*"}},
-	})
+	type named struct {
+		Name     string `json:"name"`
+		Password string `json:"password,omitempty"`
+		Tags     string `json:"tags,omitempty"`
+	}
+	type permission struct {
+		User      string `json:"user"`
+		VHost     string `json:"vhost"`
+		Configure string `json:"configure"`
+		Write     string `json:"write"`
+		Read      string `json:"read"`
+	}
+	text, _ := json.Marshal(struct { // it is plain data
+		Users       []named      `json:"users"`
+		VHosts      []named      `json:"vhosts"`
+		Permissions []permission `json:"permissions"`
+	}{[]named{{user, password, "administrator"}}, []named{{Name: vhost}}, []permission{{user, vhost, ".*", ".*", ".*"}}})
 	return string(text)
+}
+
+// minIOLogin is a line each for the keys and the bucket.
+func minIOLogin(accounts []account) string {
+	a := accounts[0]
+	user, password := a.User, a.Password.Reveal()
+	if a.isOwn || password == "" {
+		user, password = "minioadmin", "minioadmin"
+	}
+	return user + "\n" + password + "\n" + a.Database + "\n"
 }

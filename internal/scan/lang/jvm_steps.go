@@ -43,7 +43,10 @@ func withWrapperFallback(p *steps.Part, called, program, tool string, plan func(
 
 func planMaven(p *steps.Part) {
 	why, required := p.Requires("java")
-	if !required || !p.Has("pom.xml") || p.IsBuiltAbove("pom.xml") {
+	if !required || !p.Has("pom.xml") {
+		return
+	} else if p.IsBuiltAbove("pom.xml") {
+		planBootModule(p)
 		return
 	}
 	maven := wrapperOr(p, "mvnw", "maven", "mvn")
@@ -69,15 +72,34 @@ func planMaven(p *steps.Part) {
 	}
 }
 
+// runsRepackaged starts the archive that Spring Boot's plugin has made, beside which it keeps the plain one.
+const runsRepackaged = `set -- target/*.[jw]ar.original; exec java -jar "${1%.original}"`
+
+// planBootModule does without spring-boot:run, which would look for the other modules in the user's repository.
+func planBootModule(p *steps.Part) {
+	if at, found := p.Text("pom.xml").Index("spring-boot-maven-plugin"); found && !p.Workspace && p.Sub("src/main/resources").Has(bootSettings...) {
+		p.Run(need.Launch, need.Evidence{Place: at, Why: "Spring Boot application"}, "sh", "-c", runsRepackaged)
+	}
+}
+
+var bootSettings = []string{"application.properties", "application.yml", "application.yaml"}
+
 func planGradle(p *steps.Part) {
 	_, required := p.Requires("java")
 	file := p.First("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
 	builtByMaven := p.Has("pom.xml") && p.Planned(need.Build)
-	if !required || file == "" || builtByMaven || p.IsBuiltAbove("settings.gradle", "settings.gradle.kts") {
+	if !required || file == "" || builtByMaven {
 		return
 	}
 	gradle := wrapperOr(p, "gradlew", "gradle", "gradle")
 	if gradle == "" {
+		return
+	}
+	isMember := p.IsBuiltAbove("settings.gradle", "settings.gradle.kts")
+	if at, found := p.Text(file).Index("org.springframework.boot"); found && !p.Workspace && (!isMember || p.Sub("src/main/resources").Has(bootSettings...)) {
+		p.Run(need.Launch, need.Evidence{Place: at, Why: "Spring Boot application"}, gradle, "bootRun")
+	}
+	if isMember {
 		return
 	}
 	why, task := p.Because(file, "Gradle project"), "assemble"
@@ -90,7 +112,4 @@ func planGradle(p *steps.Part) {
 		p.Run(need.Build, why, gradle, "--no-daemon", task)
 		p.Run(need.Test, why, gradle, "--no-daemon", "test")
 	})
-	if at, found := p.Text(file).Index("org.springframework.boot"); found && !p.Workspace {
-		p.Run(need.Launch, need.Evidence{Place: at, Why: "Spring Boot application"}, gradle, "bootRun")
-	}
 }

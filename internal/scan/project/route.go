@@ -20,8 +20,8 @@ const (
 // Route returns the whole project's route. It is known once the set-up guide has been read.
 func (d *Folder) Route() Route { return *PerScan[Route](d) }
 
-// MustBeNative reports whether the scan was asked for the native route.
-func (d *Folder) MustBeNative() bool { return d.scan.source.OnHost }
+// OnHost reports whether the scan was asked for the native route.
+func (d *Folder) OnHost() bool { return d.scan.source.OnHost }
 
 // TakeRoute records the whole project's route.
 func (d *Folder) TakeRoute(route Route) { *PerScan[Route](d) = route }

@@ -15,6 +15,8 @@ import (
 type container struct {
 	need.ComposeService
 	at need.Place
+	// account is the one that its image makes, if its variables name one.
+	account need.Account
 	// hosts are the names that the other containers reach it by.
 	hosts []string
 	// ports holds the ports that it publishes on this machine, that of the server's own protocol first.
@@ -106,6 +108,7 @@ func (s *signs) readComposeFile(d *project.Folder, name string, v *variables, ma
 		if service.Get("network_mode").Scalar() == "host" {
 			c.ports = []int{known().byID[id].Port}
 		}
+		c.account = loginOfService(service, known().byID[id].Container.Logins, v)
 		c.onDemand = !startsUnasked(d, service) || !mayBeForDevelopment
 		s.of(id).containers = append(s.of(id).containers, c)
 	}

@@ -35,11 +35,14 @@ func (v verdict) describe(entry catalog.Server) need.ServerNeed {
 	server.Account.ByTCP = slices.ContainsFunc(all, func(c connection) bool { return c.account.ByTCP && c.address.Origin == server.Origin })
 	if i := slices.IndexFunc(all, func(c connection) bool { return c.address.Origin == server.Origin }); !entry.Relational && i >= 0 {
 		server.Account.Password = all[i].account.Password
-		if entry.ID == "rabbitmq" {
-			// Its database is the virtual host, which Symfony follows with a queue's name.
+		if entry.Namespace == catalog.VirtualHost {
+			// Symfony follows it with a queue's name.
 			server.Account = all[i].account
 			server.Account.Database, _, _ = strings.Cut(server.Account.Database, "/")
 		}
+	}
+	if entry.Namespace == catalog.Bucket {
+		server.Account = s.storeLogin()
 	}
 	s.placeInCompose(&server)
 	s.describePrivate(&server)

@@ -37,6 +37,7 @@ func (s *signs) describePrivate(server *need.ServerNeed) {
 		mayBeDatabase := c.server == "" || isDatabase(c.server) || c.server == entry.ID
 		return isUsers && mayBeDatabase && c.address.Origin.Key != "" && c.address.Origin != server.Origin && !isAt(complete(c.address, entry), server.Address)
 	})
+	s.addUnnamedLogins(server)
 }
 
 func isAt(a, b need.Address) bool {
@@ -56,7 +57,7 @@ func addVariable(server *need.ServerNeed, variable setting) {
 		}
 		add(scheme + "://" + user + strings.Replace(rest[len(user):], host, need.HostMark+":"+need.PortMark, 1))
 		if c.account.Database != server.Account.Database && server.Entry().Relational {
-			server.TestAccounts = append(server.TestAccounts, c.account)
+			server.OtherAccounts = append(server.OtherAccounts, c.account)
 		}
 		return
 	}

@@ -20,6 +20,8 @@ const mostProjects = 1_000
 type signs struct {
 	byServer    map[string]*serverSigns
 	connections []connection
+	// inModules holds the addresses in the code that opens the database.
+	inModules []connection
 	// fileVariables holds the variables of the projects' env files.
 	fileVariables []setting
 	// embedsDatabase is true when a dependency is an embedded database.
@@ -76,6 +78,7 @@ func gather(folders []*project.Folder) *signs {
 	if len(s.byServer) > 0 {
 		s.readWorkflows(folders[0])
 		s.readGuide(folders[0])
+		s.readModules(folders)
 	}
 	found, _ := connections(environments[folders[0]].standard())
 	s.add(folders[0], fromStandardVariable, found...)

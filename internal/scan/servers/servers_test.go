@@ -62,6 +62,12 @@ func summary(servers []need.ServerNeed) string {
 		if a := s.Account; a.Origin.Key != "" {
 			fmt.Fprintf(&text, " as %s:%s/%s", a.User, a.Password.Reveal(), a.Database)
 		}
+		for _, a := range s.OtherAccounts {
+			fmt.Fprintf(&text, " and %s:%s/%s", a.User, a.Password.Reveal(), a.Database)
+		}
+		if s.HasRival {
+			text.WriteString(" with a rival")
+		}
 		if s.Compose != nil {
 			fmt.Fprintf(&text, " %s/%s", s.Compose.File, s.Compose.Service)
 		}

@@ -77,7 +77,7 @@ func planTarget(p *Part, kind need.StepKind, targets ...string) {
 		if target == "" || p.Planned(kind) {
 			continue
 		}
-		if lacksEngine := p.MustBeNative() && containsAny(recipeOf(r.file, target), "docker", "podman"); !lacksEngine {
+		if lacksEngine := p.OnHost() && containsAny(recipeOf(r.file, target), "docker", "podman"); !lacksEngine {
 			p.Run(kind, why, r.program, target)
 		}
 	}

@@ -37,7 +37,7 @@ func readCompose(d *project.Folder) {
 	name := d.First(composeNames...)
 	built, backed := composeProjects(d, d.YAML(name))
 	main := d.Parent == nil && composeIsMain(d, len(built) > 0)
-	main = main && (!d.MustBeNative() || !slices.ContainsFunc(slices.Collect(d.Tree()), (*project.Folder).IsService))
+	main = main && (!d.OnHost() || !slices.ContainsFunc(slices.Collect(d.Tree()), (*project.Folder).IsService))
 	if main && !d.IsService() && !d.Workspace && !d.Documents(nativeRoutes...) {
 		// Their toolchains are only used inside the containers.
 		for _, source := range built {

@@ -23,7 +23,7 @@ func SetupGuides() project.Reader {
 		}
 		s.requireRunners()
 		s.recordHints()
-		if root.MustBeNative() {
+		if root.OnHost() {
 			// Private servers take the place of the containers.
 			for _, f := range slices.Concat(root.Facts("docker"), root.Facts("compose")) {
 				if f.Set == need.Debug && f.Level == need.Required {
@@ -103,7 +103,7 @@ var (
 
 func (s setup) chooseRoute() {
 	onHost := s.runtimesOnHost()
-	if way, found := s.wayIntoContainers(onHost); found && s.root.MustBeNative() {
+	if way, found := s.wayIntoContainers(onHost); found && s.root.OnHost() {
 		return
 	} else if found {
 		s.root.TakeRoute(project.InContainers)

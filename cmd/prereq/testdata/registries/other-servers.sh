@@ -49,3 +49,10 @@ PYTHON
 setup
 prereq run -- python manage.py migrate --check
 prereq stop >$said
+
+# MinIO takes the keys of the settings, and has their bucket.
+fresh
+printf 'S3_ENDPOINT=http://localhost:18790\nS3_ACCESS_KEY=shop\nS3_SECRET_KEY=long-enough\nS3_BUCKET=uploads\n' >.env.example
+echo minio >requirements.txt; setup
+prereq run -- python -c 'import minio; assert minio.Minio("localhost:18790", "shop", "long-enough", secure=False).bucket_exists("uploads")'
+prereq stop >$said; says 'MinIO: stopped'
