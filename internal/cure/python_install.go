@@ -215,6 +215,8 @@ func pythonOfItsDay(l *Loop, failure Failure) (cures []Cure) {
 	tool, _ := catalog.FindTool("python")
 	used, known := tool.ParseVersion(failure.Versions["python"])
 	log, install := flattened(failure.Log), failure.step(need.Install)
+	// stepDown is a guess, and each try may compile for minutes, so it comes after the dependencies of the day.
+	var stepDown []Cure
 	isOutrun := foreignBuild().MatchString(log) || isRemoved().MatchString(log) || strings.Contains(log, "has no wheels")
 	if i := l.Project.Index("python"); known && i >= 0 {
 		line, _ := resolve.Version(tool, l.Project.Needs[i], l.Day)
@@ -224,7 +226,7 @@ func pythonOfItsDay(l *Loop, failure Failure) (cures []Cure) {
 		case isOutrun && older < 0 && ofDay.Depth() > 1:
 			cures = l.onPython(failure, "<="+tool.LineOf(ofDay).String(), "a dependency is older than this Python. An old Python may lack security fixes")
 		case isOutrun && used.Number(1) > 8:
-			cures = l.onPython(failure, "<"+tool.LineOf(used).String(), "a dependency is older than this Python. An old Python may lack security fixes")
+			stepDown = l.onPython(failure, "<"+tool.LineOf(used).String(), "a dependency is older than this Python. An old Python may lack security fixes")
 		case tooOld().MatchString(log) && loadsPython(failure) && used.Number(1) < 13:
 			cures = l.onPython(failure, ">"+tool.LineOf(used).String(), "the code is for a newer Python")
 		}
@@ -234,6 +236,7 @@ func pythonOfItsDay(l *Loop, failure Failure) (cures []Cure) {
 		cures = append(cures, holdingBack(failure, "as of "+date, movedOnSince,
 			failure.edit(need.Install, "--exclude-newer", date, "--reinstall"), failure.edit(need.Add, "--exclude-newer", date, "--reinstall")))
 	}
+	cures = append(cures, stepDown...)
 	if i := slices.Index(install.Argv, "-e"); i >= 0 && failure.Step.Role == need.Install && ownBuild().MatchString(log) && !l.hasNativePart(failure) {
 		cures = append(cures, l.withoutProject(failure, install.Argv[i+1]))
 	}

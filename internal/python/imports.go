@@ -24,7 +24,7 @@ func Distribution(module string, written map[string]Requirement) (string, bool) 
 			return known, true
 		}
 		plain := Normalize(name)
-		for _, spelling := range []string{plain, "python-" + plain, "py" + plain, "py-" + plain, plain + "-python", plain + "-py", "django-" + plain, plain + "-client", plain + "-sdk", plain + "-core"} {
+		for _, spelling := range []string{plain, "python-" + plain, "py" + plain, "py-" + plain, plain + "-python", plain + "-py", "django-" + plain, plain + "-client", plain + "-sdk", plain + "-python-sdk", plain + "-core"} {
 			if r, listed := written[spelling]; listed {
 				return r.Text, true
 			}

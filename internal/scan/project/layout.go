@@ -69,7 +69,10 @@ func (d *Folder) hasSideName() bool {
 // namedAsPart reports whether a folder has the name of a part of the project above, as web and apps/shop do.
 func (d *Folder) namedAsPart(whole *Folder) bool {
 	name := d.plainName()
-	ending := name[strings.LastIndexAny(name, "-_.")+1:]
+	beginning, ending := name[:strings.IndexAny(name+"-", "-_.")], name[strings.LastIndexAny(name, "-_.")+1:]
+	if slices.Contains([]string{"sample", "example", "demo"}, beginning) {
+		return false
+	}
 	switch d.Depth - whole.Depth {
 	case 1:
 		return partFolders.Has(name) || namesOnlyAPart(ending)
