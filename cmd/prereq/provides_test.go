@@ -110,6 +110,21 @@ expect 1 '"index": "missing"' prereq provides --json header:beta.h
 `)
 }
 
+func TestUbuntusPocketsAreNotDownloaded(t *testing.T) {
+	t.Parallel()
+	testbed.Require(t, "dpkg-scanpackages")
+	testbed.Box(t, providesPrelude+localDebian+`
+HOLDS=/usr/include/acme.h offer apt libacme-dev acme-config ""
+publish Contents-$ARCH
+# The pockets are not there, so an update that asks for one fails.
+echo 'deb [trusted=yes] copy:/srv/debian test-backports main' >/etc/apt/sources.list
+printf 'Types: deb\nURIs: copy:/srv/debian\nSuites: %s\nComponents: main\nTrusted: yes\n\n' 'test test-updates' test-security >/etc/apt/sources.list.d/ubuntu.sources
+expect 1 'the file list was not updated' prereq provides --update
+rm /etc/os-release; printf 'ID=ubuntu\nID_LIKE=debian\nVERSION_ID=24.04\n' >/etc/os-release
+expect 0 'header:acme.h: libacme-dev' prereq provides --update header:acme.h
+`)
+}
+
 func TestAFileListOnTheMachineIsUsed(t *testing.T) {
 	t.Parallel()
 	testbed.Require(t, "dpkg-scanpackages")

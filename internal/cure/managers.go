@@ -8,6 +8,7 @@ import (
 	"prereq/internal/document"
 	"prereq/internal/need"
 	"prereq/internal/resolve"
+	"prereq/internal/version"
 )
 
 var wantedToolchain = document.Regex(`(?:toolchain|Toolchain)[^\n]*(?:\n[^\n]*)?jdk \[.*version='\[?(?:1\.)?(\d+)|(?:No matching toolchains found|Cannot find a Java installation|No compatible toolchains found).*languageVersion=(\d+)`)
@@ -40,7 +41,11 @@ func npmOfItsDay(l *Loop, failure Failure) []Cure {
 	if need.IndexOfWords(install.Argv, "npm", "install", "--no-package-lock") != 0 || l.isRecent() || !deadEnd(failure.Log).IsZero() {
 		return nil
 	}
-	c := editing(Dependency, "as of "+l.dayAfter(), movedOnSince, failure.edit(need.Install, "--before", l.dayAfter()))
+	if npm, known := version.Parse(failure.Versions["npm"]); known && npm.Number(0) < 6 {
+		return nil // it has no such option
+	}
+	// As one word, the date is never taken for the name of a package.
+	c := editing(Dependency, "as of "+l.dayAfter(), movedOnSince, failure.edit(need.Install, "--before="+l.dayAfter()))
 	c.Renew = true
 	return []Cure{c}
 }

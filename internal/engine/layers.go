@@ -51,7 +51,7 @@ func (s *session) layers(ctx context.Context, request CheckRequest, report need.
 	})}
 	l.Stack = append(env.Stack{s.nativeLayer()}, s.copyLayers(l.Choice)...)
 	l.Stack = append(l.Stack, s.privateLayers(l.Choice, l.Stack)...)
-	l.Stack = slices.DeleteFunc(append(l.Stack, s.javaLayer(l.Choice), s.toolchainLayer(l.Choice)), env.Layer.IsZero)
+	l.Stack = slices.DeleteFunc(append(l.Stack, s.nodeLayer(l.Choice), s.javaLayer(l.Choice), s.toolchainLayer(l.Choice)), env.Layer.IsZero)
 	l.Own = len(l.Stack)
 	l.Stack = append(l.Stack, s.envFileLayers()...)
 	l.Stack = append(l.Stack, s.home().Layers(slices.Concat(report.Servers, report.UnlistedServers))...)

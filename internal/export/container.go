@@ -135,7 +135,8 @@ func (x *exporter) devContainer(context.Context) string {
 	members := []string{`"image": "mcr.microsoft.com/devcontainers/base:bookworm"`}
 	var features []string
 	for _, i := range s.own {
-		features = append(features, fmt.Sprintf(`    %s: {"version": %s}`, quoted(i.toolchain.Feature), quoted(i.featureVersion())))
+		options := strings.TrimSuffix(`"version": `+quoted(i.featureVersion())+", "+i.toolchain.FeatureOptions, ", ")
+		features = append(features, fmt.Sprintf(`    %s: {%s}`, quoted(i.toolchain.Feature), options))
 	}
 	if len(features) > 0 {
 		members = append(members, "\"features\": {\n"+strings.Join(features, ",\n")+"\n  }")

@@ -54,7 +54,7 @@ func (x *exporter) checkout() string {
 	if len(x.steps(need.LFS)) > 0 {
 		inputs["lfs"] = "true"
 	}
-	return uses("actions/checkout@v4", inputs)
+	return uses("actions/checkout@v7", inputs)
 }
 
 func (x *exporter) setupSteps() (steps []string) {
@@ -81,7 +81,7 @@ func (x *exporter) setupSteps() (steps []string) {
 			at := strings.LastIndex(tool, "@")
 			lines = append(lines, tool[:at]+" "+tool[at+1:])
 		}
-		steps = append(steps, "- uses: jdx/mise-action@v2\n  with:\n    tool_versions: |\n"+strings.TrimSuffix(indented(noExpressions(strings.Join(lines, "\n")), "      "), "\n"))
+		steps = append(steps, "- uses: jdx/mise-action@v4\n  with:\n    tool_versions: |\n"+strings.TrimSuffix(indented(noExpressions(strings.Join(lines, "\n")), "      "), "\n"))
 	}
 	return steps
 }

@@ -17,8 +17,9 @@ type toolchain struct {
 	// Image is the makers' own, which has apt. ImageDepth is how many numbers its tags need, where that is more than a line's.
 	Image      string `toml:"image"`
 	ImageDepth int    `toml:"image_depth"`
-	// Feature is a dev container's.
-	Feature string `toml:"feature"`
+	// Feature is a dev container's, and FeatureOptions are members of its JSON beside the version.
+	Feature        string `toml:"feature"`
+	FeatureOptions string `toml:"feature_options"`
 	// Brew and Nix name the package of one release line. NixBeside are packages that belong with the catalog's.
 	Brew      string   `toml:"brew"`
 	Nix       string   `toml:"nix"`

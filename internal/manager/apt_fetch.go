@@ -110,12 +110,16 @@ func aptUpdateIn(ctx context.Context, m Machine, dir string, progress func(strin
 	if err := errors.Join(host.RemoveAll(dir), host.MakeDir(filepath.Join(dir, "lists", "partial")), host.WriteFile(config, []byte(aptFetchConfig), 0o644)); err != nil {
 		return "", err
 	}
+	sources, err := releaseSources(m, dir)
+	if err != nil {
+		return "", err
+	}
 	output := &aptProgress{Capped: host.NewCapped(64 << 10), tell: progress}
 	exit, err := host.Run(ctx, host.Command{
-		Argv: []string{
-			program, "-c", config, "-o", "Dir::State::Lists=" + filepath.Join(dir, "lists"), "-o", "Dir::Cache=" + dir,
+		Argv: slices.Concat([]string{program, "-c", config}, sources, []string{
+			"-o", "Dir::State::Lists=" + filepath.Join(dir, "lists"), "-o", "Dir::Cache=" + dir,
 			"-o", "APT::Architectures=" + debianArchitecture(m), "-o", "APT::Status-Fd=1", "-q", "update",
-		},
+		}),
 		Dir: gate.Elsewhere(m.Root), Env: m.Platform.Env.With("LC_ALL=C"), Timeout: fetchTime,
 	}, output, output)
 	switch {
@@ -156,6 +160,10 @@ func aptFetchSize(m Machine) (total int64) {
 	architecture := debianArchitecture(m)
 	list := regexp.MustCompile(`(?m)^ [0-9a-f]{64} +(\d+) (?:([\w-]+)/)?(?:Contents-(?:all|` + architecture + `)\.gz|binary-` + architecture + `/Packages\.xz)$`)
 	for _, file := range m.glob(aptListsDir + "/*_InRelease") {
+		words := strings.Split(file, "_")
+		if isUbuntu(m) && pocket().MatchString(words[len(words)-2]) {
+			continue
+		}
 		text, _ := os.ReadFile(file)
 		for _, match := range list.FindAllStringSubmatch(string(text), -1) {
 			used, _ := filepath.Glob(strings.TrimSuffix(file, "InRelease") + match[2] + "_binary-*")

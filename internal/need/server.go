@@ -106,6 +106,8 @@ type ComposeService struct {
 	Image string `json:"-"`
 	// Override is the file that Compose would lay over File by itself, and EnvFile the sample of a .env that is not there yet.
 	Override, EnvFile string `json:"-"`
+	// NamesEnvFile is true where a service has .env as its env_file. Compose then refuses to do without it.
+	NamesEnvFile bool `json:"-"`
 }
 
 // Account is the role and the database that settings name. Each may be "".

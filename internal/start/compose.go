@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"prereq/internal/advice"
+	"prereq/internal/checkout"
 	"prereq/internal/gate"
 	"prereq/internal/install"
 	"prereq/internal/need"
@@ -43,10 +44,22 @@ func (p *planner) planCompose(ctx context.Context, s need.ServerNeed) bool {
 		job.After = containers.CLI
 	}
 	job.Scope, job.Dir, job.NeedsTrust = install.Local, dir, true
-	job.Steps = []*gate.Step{{Command: &gate.Command{Argv: append(compose, "up", "-d", s.Compose.Service), Dir: dir}}}
+	job.Steps = append(p.copyEnvFile(*s.Compose), &gate.Step{Command: &gate.Command{Argv: append(compose, "up", "-d", s.Compose.Service), Dir: dir}})
 	job.Notes = []string{fmt.Sprintf("%s comes from this repository, and a container can be given all of this machine. Read it first.", s.Compose.File)}
 	p.jobs = append(p.jobs, job)
 	return true
+}
+
+// copyEnvFile makes the .env that a service names, as setup would. It never overwrites one.
+func (p *planner) copyEnvFile(service need.ComposeService) []*gate.Step {
+	if !service.NamesEnvFile || service.EnvFile == "" {
+		return nil
+	}
+	settings := path.Join(path.Dir(service.EnvFile), ".env")
+	return []*gate.Step{{Task: &gate.Task{Text: plain.Command("cp", service.EnvFile, settings), Run: func(context.Context, func(string)) error {
+		checkout.Open(p.Platform, p.Root).CopySample(service.EnvFile, settings) // Compose says so if it is not there
+		return nil
+	}}}}
 }
 
 // composeFiles names the files from their own folder. They start with "./" where they could read as an option.

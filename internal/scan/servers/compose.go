@@ -91,6 +91,7 @@ func (s *signs) readComposeFile(d *project.Folder, name string, v *variables, ma
 		if strings.Contains(service.Get("image").Scalar(), "sail-") {
 			mayBeForDevelopment = false
 		}
+		file.NamesEnvFile = file.NamesEnvFile || slices.ContainsFunc(service.Get("env_file").List(), func(entry *document.Node) bool { return path.Clean(entry.Scalar()) == ".env" })
 		for _, other := range service.Get("depends_on").Items() {
 			usedByBuild[cmp.Or(other.Key, other.Scalar())] = usedByBuild[cmp.Or(other.Key, other.Scalar())] || service.Get("build") != nil
 		}
