@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -13,8 +14,10 @@ import (
 	"prereq/internal/testbed"
 )
 
+var allProjects = flag.Bool("all-projects", false, "also run testdata/registries/slower/*.sh")
+
 // TestWithTheRealRegistries runs each of testdata/registries/*.sh on a bare Debian with no curl and no compiler.
-// A script runs as a user with no sudo, and one whose second line says so also as root.
+// A script runs as a user with no sudo, unless its second line says "Also as root" or "Only as root".
 func TestWithTheRealRegistries(t *testing.T) {
 	t.Parallel()
 	micromamba := testbed.Require(t, "micromamba")
@@ -29,14 +32,18 @@ func TestWithTheRealRegistries(t *testing.T) {
 	folder, _ := filepath.Abs("testdata/registries")
 	bundle := cmp.Or(os.Getenv("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt")
 	scripts, _ := filepath.Glob(folder + "/*.sh")
+	if *allProjects {
+		slower, _ := filepath.Glob(folder + "/slower/*.sh")
+		scripts = append(scripts, slower...)
+	}
 	for _, name := range scripts {
 		t.Run(strings.TrimSuffix(filepath.Base(name), ".sh"), func(t *testing.T) {
 			t.Parallel()
 			script := fmt.Sprintf(`cp %q /etc/bundle.pem; cp -r %q /srv/tests; cat /srv/tests/{helpers.bash,%q} >/srv/script
 				export SSL_CERT_FILE=/etc/bundle.pem NODE_EXTRA_CA_CERTS=/etc/bundle.pem PREREQ_MICROMAMBA_MIRROR=%s
 				useradd -m plain; chown plain /srv; chmod -R a+rX /srv /etc/bundle.pem
-				setpriv --reuid plain --regid plain --init-groups env HOME=/home/plain bash -eu /srv/script
-				if grep -q '^# Also as root' /srv/script; then bash -eu /srv/script; fi`, bundle, folder, filepath.Base(name), mirror.URL)
+				grep -q '^# Only as root' /srv/script || setpriv --reuid plain --regid plain --init-groups env HOME=/home/plain bash -eu /srv/script
+				if grep -Eq '^# (Also|Only) as root' /srv/script; then bash -eu /srv/script; fi`, bundle, folder, strings.TrimPrefix(name, folder+"/"), mirror.URL)
 			testbed.Bare(t, testbed.Debian12, script, folder, bundle)
 		})
 	}

@@ -26,7 +26,7 @@ func linesOf(log string) []string {
 
 // WithoutListing leaves out the names of the tests that did load. They may be thousands, and hold any words.
 func WithoutListing(step need.Step, log string) string {
-	if step.Role != need.Collect {
+	if step.Role != need.Collect || step.Ecosystem != need.Python {
 		return log
 	}
 	return strings.Join(slices.DeleteFunc(strings.Split(log, "\n"), func(line string) bool {

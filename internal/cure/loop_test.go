@@ -227,3 +227,11 @@ func TestWhatADroppedCureInstalledIsInstalledAfresh(t *testing.T) {
 		t.Error("the old dependencies would stay")
 	}
 }
+
+func TestADeadEndNamesWhatTheBuildFailedOn(t *testing.T) {
+	const log = `[WARNING] Could not transfer metadata a:plugin/maven-metadata.xml from/to old (https://old.example/m2): old.example
+[ERROR] The following artifacts could not be resolved: b:api:pom:1-SNAPSHOT (absent): Could not transfer artifact b:api:pom:1-SNAPSHOT from/to hub (https://hub.example/m2)`
+	if got := deadEnd(log).String(); !strings.Contains(got, "b:api:pom:1-SNAPSHOT from hub.example") {
+		t.Errorf("got %s", got)
+	}
+}

@@ -1,8 +1,6 @@
 package cure
 
 import (
-	"slices"
-	"strings"
 	"time"
 
 	"prereq/internal/document"
@@ -24,15 +22,6 @@ func toolchains(_ *Loop, failure Failure) (cures []Cure) {
 		cures = append(cures, c)
 	}
 	return cures
-}
-
-// unlockedCargo is for a lock file that is behind its manifest.
-func unlockedCargo(_ *Loop, failure Failure) []Cure {
-	if !slices.Contains(failure.Step.Argv, "--locked") || !strings.Contains(failure.Log, "--locked was passed") {
-		return nil
-	}
-	return []Cure{editing(Command, "without --locked", "Cargo.lock is behind Cargo.toml, so this rewrites it",
-		without(failure, need.Install, "--locked"), without(failure, need.Compile, "--locked"), without(failure, need.Tests, "--locked"))}
 }
 
 // npmOfItsDay installs a project with no lock file as it was on the day of its commit.

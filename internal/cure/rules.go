@@ -12,6 +12,7 @@ import (
 
 	"prereq/internal/advice"
 	"prereq/internal/catalog"
+	"prereq/internal/document"
 	"prereq/internal/env"
 	"prereq/internal/need"
 )
@@ -70,8 +71,12 @@ func (r rule) cure() Cure {
 	return c
 }
 
+// mavenWarning names repositories that cannot be reached, and that the build does without.
+var mavenWarning = document.Regex(`^\[WARN(?:ING)?\].*`)
+
 // deadEnd says why nothing on this machine can cure a failure. It is zero where something may.
 func deadEnd(log string) advice.Advice {
+	log = mavenWarning().ReplaceAllString(log, "")
 	for _, r := range rules() {
 		if r.Stop == "" {
 			continue

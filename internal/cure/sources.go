@@ -6,6 +6,6 @@ func Sources() []Source {
 		nextProvider, systemServers, certificates, pythonImports, pythonReleases, namedInEnvFile, unsetVariables, flaskApplication,
 		pythonTests, pythonInstall, toolchains, unlockedCargo,
 		fromRules, missing, stoppedServers, searchPaths, defaultConfiguration, compilerFlags, fileList,
-		otherVersions, withoutDocumentation, hinted, reconfigure, anyEnvFile, pythonOfItsDay, npmOfItsDay, otherTests, fallbacks,
+		featuresOfCI, otherVersions, withoutDocumentation, hinted, reconfigure, anyEnvFile, pythonOfItsDay, npmOfItsDay, otherTests, fallbacks,
 	}
 }

@@ -28,6 +28,10 @@ func Unattended(p host.Platform, step need.Step, dir string, jobs int) host.Env 
 	case slices.Contains(step.Needs, "micromamba"):
 		defaults = defaults.With("MAMBA_ROOT_PREFIX="+filepath.Join(p.CacheDir(), "conda"), "CONDA_SSL_VERIFY="+cmp.Or(p.Certificates(), "true"))
 	}
+	if step.Ecosystem == need.Maven && step.Kind == need.Build {
+		// Maven fetches POMs one by one, and its JVM spends a short build on optimising code that has already run.
+		defaults = defaults.With("MAVEN_OPTS=-XX:TieredStopAtLevel=1 -Daether.dependencyCollector.impl=bf -Daether.dependencyCollector.bf.threads=16 -Daether.connector.basic.threads=16")
+	}
 	if step.Kind == need.Test {
 		defaults = defaults.With("CI=true") // or a runner may watch files for ever
 	}

@@ -104,6 +104,8 @@ type Step struct {
 	Optional bool `json:"-"`
 	// BlocksNothing marks a step whose failure fails the run, once the other steps have been taken.
 	BlocksNothing bool `json:"-"`
+	// OnlyWithTests marks a proof that costs too much for a run that does not go on to the tests.
+	OnlyWithTests bool `json:"-"`
 	// Wanted marks a step of a kind that setup only names, where this run is to take it.
 	Wanted bool `json:"-"`
 	// URLs are the addresses on this machine that the guides give for what the step starts.
@@ -142,7 +144,9 @@ func (s Step) IsDue(withTests bool) bool {
 }
 
 // IsAskedFor reports whether a run is about the step, done or not.
-func (s Step) IsAskedFor(withTests bool) bool { return s.Wanted || s.Kind.RunBySetup(withTests) }
+func (s Step) IsAskedFor(withTests bool) bool {
+	return s.Wanted || s.Kind.RunBySetup(withTests) && (withTests || !s.OnlyWithTests)
+}
 
 // NewStep returns a step that has not been judged.
 func NewStep(kind StepKind, dir string, evidence Evidence, argv ...string) Step {

@@ -10,8 +10,11 @@ import (
 // Ecosystem names a language with its tools.
 type Ecosystem string
 
-// Python is the one whose cures ask for it by name.
-const Python Ecosystem = "python"
+// The ecosystems that code outside the scan asks for by name.
+const (
+	Python Ecosystem = "python"
+	Maven  Ecosystem = "maven"
+)
 
 // Role says what part a step has in its folder and ecosystem, whatever its command is.
 type Role string

@@ -28,9 +28,9 @@ func ecosystems() []Ecosystem {
 		{Name: "c", Native: of(CBuilds()), Steps: planC, Makes: binariesIfSources},
 		{Name: "go", Manifests: of(GoModules()), Native: of(CgoPackages()), Steps: planGo, Makes: always(need.Packages)},
 		{Name: "rust", Manifests: of(RustCrates()), Native: of(NativeCrates(), CargoLinkers()), Steps: planRust, Makes: always(need.Binaries)},
-		{Name: "maven", Manifests: of(MavenProjects()), Steps: planMaven, Makes: classesIfSources},
+		{Name: need.Maven, Manifests: of(MavenProjects()), Steps: planMaven, Makes: classesIfSources},
 		{Name: "gradle", Manifests: of(GradleProjects(), AndroidBuilds()), Steps: planGradle, Makes: classesIfSources},
-		{Name: "dotnet", Manifests: of(DotnetProjects()), Steps: planDotnet},
+		{Name: "dotnet", Manifests: of(DotnetProjects()), Steps: planDotnet, Makes: always(need.Binaries)},
 		{Name: "ruby", Manifests: of(RubyProjects()), Native: of(NativeGems()), Steps: planRuby},
 		{Name: "php", Manifests: of(ComposerProjects()), Steps: planPHP},
 		{Name: "elixir", Manifests: of(MixProjects()), Native: of(NativeHexPackages()), Steps: planElixir},
@@ -72,6 +72,13 @@ func (e Ecosystem) plan(p *steps.Part) {
 			}
 		}
 	})
+}
+
+// compilingOnly returns the proof that a step's tests compile. The option keeps them from running.
+func compilingOnly(test need.Step, option string) need.Step {
+	step := test.Running(slices.Insert(slices.Clone(test.Argv), 2, option)...)
+	step.Kind, step.Role, step.Proves, step.OnlyWithTests = need.Prove, need.Collect, need.TestsLoad, true
+	return step
 }
 
 func always(artifact need.Artifact) func(*steps.Part) need.Artifact {

@@ -36,7 +36,8 @@ func planGo(p *steps.Part) {
 	if !steps.PlanDocumentedTask(p, "go build", "go install .", "go run") {
 		p.Run(need.Build, why, append([]string{"go", "build"}, ownPackages(p)...)...)
 	}
-	p.Run(need.Test, why, "go", "test", "./...")
+	test := p.Step(need.Test, why, "go", "test", "./...")
+	p.Add(compilingOnly(test, "-exec=true"), test)
 	if main := cmp.Or(p.First("main.go"), mainBesideGoMod(p)); main != "" {
 		p.Run(need.Launch, p.Because(main, "the program"), "go", "run", ".")
 	} else if main := p.First("cmd/server/main.go", "cmd/api/main.go", "cmd/web/main.go", "cmd/app/main.go", "cmd/main.go", "app/main.go", onlyProgram(p)); main != "" {

@@ -27,6 +27,7 @@ func wrapperOr(p *steps.Part, wrapper, id, program string) string {
 var formatters = map[string]string{
 	"spotless-maven-plugin": "spotless.apply.skip", "fmt-maven-plugin": "fmt.skip", "formatter-maven-plugin": "formatter.skip",
 	"impsort-maven-plugin": "impsort.skip", "sortpom-maven-plugin": "sort.skip", "prettier-maven-plugin": "prettier.skip",
+	"whitespace-maven-plugin": "whitespace.skip", "license-maven-plugin": "license.skip",
 }
 
 // toolStarted matches the first words of Maven and Gradle themselves.
@@ -54,13 +55,16 @@ func planMaven(p *steps.Part) {
 		return
 	}
 	var skips []string
+	// What a parent from a repository binds cannot be seen here. Spring Boot's binds none of them.
+	parent := p.XML("pom.xml").Get("parent", "groupId").Scalar()
+	hasUnseenParent := parent != "" && parent != "org.springframework.boot" && p.Parent.Nearest("pom.xml") == nil
 	for _, plugin := range slices.Sorted(maps.Keys(formatters)) {
-		if p.Text("pom.xml").Contains(">" + plugin + "<") {
+		if hasUnseenParent || p.Text("pom.xml").Contains(">"+plugin+"<") {
 			skips = append(skips, "-D"+formatters[plugin])
 		}
 	}
 	withWrapperFallback(p, maven, "mvn", "maven", func(p *steps.Part, maven string) {
-		p.Run(need.Build, why, append([]string{maven, "-B", "package", "-DskipTests"}, skips...)...)
+		p.Run(need.Build, why, append([]string{maven, "-B", "package", "-DskipTests", "-Dmaven.javadoc.skip"}, skips...)...)
 		p.Run(need.Test, why, append([]string{maven, "-B", "test"}, skips...)...)
 	})
 	at, found := p.Text("pom.xml").Index("spring-boot-maven-plugin")

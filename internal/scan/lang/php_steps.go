@@ -18,7 +18,9 @@ func planPHP(p *steps.Part) {
 	vendor := cmp.Or(manifest.Get("config", "vendor-dir").Scalar(), "vendor")
 	install := p.Step(need.Deps, why, "composer", "install")
 	install.Inputs, install.Proofs = []string{"composer.json"}, []string{path.Join(vendor, "autoload.php")}
-	p.Add(p.Locking(install, "composer.lock"))
+	load := p.Step(need.Prove, why, "php", "-r", `require $argv[1]; echo "the autoloader loads\n";`, steps.AsArgument(install.Proofs[0]))
+	load.Proves = need.Loads
+	p.Add(p.Locking(install, "composer.lock"), load)
 
 	if script := manifest.Get("scripts", "test"); script != nil {
 		p.Run(need.Test, need.Evidence{Place: script.At, Why: "the script test"}, "composer", "run-script", "--timeout=0", "test")

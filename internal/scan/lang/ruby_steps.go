@@ -2,11 +2,14 @@ package lang
 
 import (
 	"slices"
+	"strings"
 
-	"prereq/internal/scan/steps"
-
+	"prereq/internal/document"
 	"prereq/internal/need"
+	"prereq/internal/scan/steps"
 )
+
+var plainGemName = document.Regex(`\A\w[\w-]*\z`)
 
 const gemFolder = "vendor/bundle"
 
@@ -41,6 +44,12 @@ func planRuby(p *steps.Part) {
 	rakefile := p.Text("Rakefile")
 	if at, compiles := rakefile.Index("ExtensionTask"); compiles {
 		p.Add(bundle(need.Build, need.Evidence{Place: at, Why: "compiles an extension"}, "exec", "rake", "compile"))
+	}
+	if name := strings.TrimSuffix(append(gemspecs, "")[0], ".gemspec"); plainGemName().MatchString(name) && p.Has("lib/"+name+".rb") && !p.Portable() {
+		// A gem that plugs into a framework need not load by itself.
+		load := bundle(need.Prove, why, "exec", "ruby", "-Ilib", "-e", `begin; require "`+name+`"; rescue NameError; end; puts "`+name+` loads"`)
+		load.Proves = need.Loads
+		p.Add(load)
 	}
 	isRails := p.Has("config/application.rb")
 	switch {

@@ -30,7 +30,8 @@ func planRust(p *steps.Part) {
 	if fetch := cargo(need.Deps, "fetch"); p.Kept("Cargo.lock") != "" {
 		p.Add(fetch)
 	}
-	p.Add(cargo(need.Build, "build"), cargo(need.Test, "test"))
+	test := cargo(need.Test, "test")
+	p.Add(cargo(need.Build, "build"), compilingOnly(test, "--no-run"), test)
 	if p.Has("src/main.rs") {
 		p.Run(need.Launch, p.Because("src/main.rs", "the program"), "cargo", "run")
 	}

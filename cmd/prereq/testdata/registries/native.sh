@@ -14,6 +14,28 @@ printf 'help:\n\t@echo choose a system\nlinux:\n\t$(CC) a.c -o other\n' >Makefil
 printf '# Shop\n\n    make linux\n' >README.md
 setup; ./other
 
+# A header that only the build reveals.
+fresh
+printf 'shop: a.c\n\t$(CC) a.c -o shop\na.c:\n\techo "#include <yaml.h>" >a.c; cat main.c >>a.c\n' >Makefile; echo 'int main(void) { return 0; }' >main.c
+setup; says 'yaml.h'; ./shop
+
+# Code for an older library.
+fresh
+printf 'shop: a.c\n\t$(CC) a.c -o shop -lcrypto\n' >Makefile
+printf '#include <openssl/evp.h>\nint main(void) {\n  EVP_CIPHER_CTX context;\n  EVP_CIPHER_CTX_init(&context);\n}\n' >a.c
+setup; says 'openssl <1.1'; ./shop
+
+# A step that was left out.
+fresh
+printf 'include .config\nshop: a.c\n\t$(CC) a.c -o shop\n' >Makefile; echo 'int main(void) { return 0; }' >a.c; echo 'CONFIG_SHOP=y' >defconfig
+setup; says 'cp defconfig .config'; ./shop
+
+# One build of a collection fails, and the next is made all the same.
+fresh
+for name in broken whole; do printf 'shop: a.c\n\t$(CC) a.c -o shop\n' | put $name/Makefile; done
+echo 'int main(void) { return 0 }' >broken/a.c; echo 'int main(void) { return 0; }' >whole/a.c
+fails setup; whole/shop
+
 # Nothing cures a fault in the source.
 fresh
 printf 'shop: a.c\n\t$(CC) a.c -o shop\n' >Makefile; echo 'int main(void) { return 0 }' >a.c
@@ -29,3 +51,10 @@ fresh
 printf '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n[dependencies]\nitoa = "1"\n' >Cargo.toml
 echo 'fn main() { println!("{}", itoa::Buffer::new().format(7)); }' | put src/main.rs
 setup; test "$(target/debug/shop)" = 7
+
+# Tests that compile only with the features of CI.
+printf '[features]\nmoney = []\n' >>Cargo.toml
+echo '#[cfg(feature = "money")] pub fn price() -> u8 { 7 }' >src/lib.rs
+echo '#[test] fn price() { assert_eq!(shop::price(), 7) }' | put tests/price.rs
+printf 'jobs:\n  test:\n    steps:\n      - run: cargo test --features money\n' | put .github/workflows/test.yml
+setup --test; says '✓ tests load'; says '✓ tests pass: 1 passed'
