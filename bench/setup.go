@@ -43,17 +43,12 @@ func setupBesideHand(prereq, _ string) {
 // onBareDebian times a command as root in a copy of a project. The cost's CPU time leaves out the command's children.
 func onBareDebian(prereq, project string, argv ...string) (cost, error) {
 	self, micromamba := must(os.Executable()), must(exec.LookPath("micromamba"))
-	// Behind a proxy, the machine's authorities go in as copies, since installing ca-certificates writes to their places.
-	given := must(os.MkdirTemp("", "authorities"))
-	defer func() { _ = os.RemoveAll(given) }()
-	_ = os.CopyFS(given+"/ca-certificates", os.DirFS("/usr/local/share/ca-certificates")) // there may be none
-	must(0, os.WriteFile(given+"/bundle.pem", must(os.ReadFile(cmp.Or(os.Getenv("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt"))), 0o644))
-	script := fmt.Sprintf(`set -e; cp -R %q/. /usr/local/share/; cp %q /usr/local/bin/; command -v micromamba || cp %q /usr/local/bin/
+	script := fmt.Sprintf(`set -e; cp %q /usr/local/bin/; command -v micromamba || cp %q /usr/local/bin/
 		cp -R %q /srv/project; cd /srv/project
-		export DEBIAN_FRONTEND=noninteractive {SSL_CERT_FILE,PIP_CERT,NODE_EXTRA_CA_CERTS}=/usr/local/share/bundle.pem; %s`,
-		given, prereq, micromamba, project, plain.Command(append([]string{self, timedMode}, argv...)...))
+		export DEBIAN_FRONTEND=noninteractive {SSL_CERT_FILE,PIP_CERT,NODE_EXTRA_CA_CERTS}=/etc/authorities.pem; %s`,
+		prereq, micromamba, project, plain.Command(append([]string{self, timedMode}, argv...)...))
 	output, err := exec.CommandContext(context.Background(), "internal/testbed/files/bare", testbed.Tools("debian", string(testbed.Debian12)), script,
-		prereq, micromamba, self, filepath.Dir(project), given).CombinedOutput()
+		prereq, micromamba, self, filepath.Dir(project)).CombinedOutput()
 	var c cost
 	_, times, _ := strings.Cut(string(output), timedMode)
 	if _, unread := fmt.Sscan(times, &c.time, &c.cpu); cmp.Or(err, unread) != nil {

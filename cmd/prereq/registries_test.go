@@ -1,12 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -30,7 +28,6 @@ func TestWithTheRealRegistries(t *testing.T) {
 	}))
 	t.Cleanup(mirror.Close)
 	folder, _ := filepath.Abs("testdata/registries")
-	bundle := cmp.Or(os.Getenv("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt")
 	scripts, _ := filepath.Glob(folder + "/*.sh")
 	if *allProjects {
 		slower, _ := filepath.Glob(folder + "/slower/*.sh")
@@ -39,12 +36,12 @@ func TestWithTheRealRegistries(t *testing.T) {
 	for _, name := range scripts {
 		t.Run(strings.TrimSuffix(filepath.Base(name), ".sh"), func(t *testing.T) {
 			t.Parallel()
-			script := fmt.Sprintf(`cp %q /etc/bundle.pem; cp -r %q /srv/tests; cat /srv/tests/{helpers.bash,%q} >/srv/script
-				export SSL_CERT_FILE=/etc/bundle.pem NODE_EXTRA_CA_CERTS=/etc/bundle.pem PREREQ_MICROMAMBA_MIRROR=%s
-				useradd -m plain; chown plain /srv; chmod -R a+rX /srv /etc/bundle.pem
+			script := fmt.Sprintf(`cp -r %q /srv/tests; cat /srv/tests/{helpers.bash,%q} >/srv/script
+				export SSL_CERT_FILE=/etc/authorities.pem PREREQ_MICROMAMBA_MIRROR=%s
+				useradd -m plain; chown plain /srv; chmod -R a+rX /srv /etc/authorities.pem
 				grep -q '^# Only as root' /srv/script || setpriv --reuid plain --regid plain --init-groups env HOME=/home/plain bash -eu /srv/script
-				if grep -Eq '^# (Also|Only) as root' /srv/script; then bash -eu /srv/script; fi`, bundle, folder, strings.TrimPrefix(name, folder+"/"), mirror.URL)
-			testbed.Bare(t, testbed.Debian12, script, folder, bundle)
+				if grep -Eq '^# (Also|Only) as root' /srv/script; then bash -eu /srv/script; fi`, folder, strings.TrimPrefix(name, folder+"/"), mirror.URL)
+			testbed.Bare(t, testbed.Debian12, script, folder)
 		})
 	}
 }

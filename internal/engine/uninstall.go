@@ -160,7 +160,7 @@ func (u *Uninstallation) privateJobs(again advice.Action) (jobs []install.Job) {
 		}
 		id, name := filepath.Base(string(entry)), "an install that was cut off"
 		if len(m.IDs) > 0 {
-			id, name = m.IDs[0], namesOf(m.IDs)
+			id, name = m.IDs[0], strings.TrimSpace(namesOf(m.IDs)+" "+entry.Line())
 		}
 		jobs = append(jobs, removal(id, name, install.Private, install.Manager(cmp.Or(m.Manager, store.Channel)), again, &gate.Step{Task: &gate.Task{
 			Text: "delete " + plain.Word(string(entry)), Run: func(context.Context, func(string)) error { return entry.Remove() },

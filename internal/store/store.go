@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"prereq/internal/document"
 	"prereq/internal/gate"
 	"prereq/internal/host"
 )
@@ -112,6 +113,16 @@ func (e Entry) Bin() string { return e.path("bin") }
 
 // Prefix is where the manager has put its files.
 func (e Entry) Prefix() string { return e.path("prefix") }
+
+// Line is the release line in the entry's name, or "".
+func (e Entry) Line() string {
+	if match := lineInName().FindStringSubmatch(filepath.Base(string(e))); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+var lineInName = document.Regex(`-(\d[\d.]*)-x\w+\z`)
 
 // IsWhole is false for an install that was cut off.
 func (e Entry) IsWhole() bool { return host.Exists(e.Bin()) }

@@ -78,12 +78,13 @@ console.log(loaded.length ? loaded.join(", ") + " loads" : "it has no add-on of 
 process.exit(0);
 `}
 
-var staleLock = document.Regex(`lockfile needs to be updated|can only install packages when|ERR_PNPM_OUTDATED_LOCKFILE|lockfile would have been modified|lockfile had changes`)
+// refusedLock also matches an npm from before npm ci.
+var refusedLock = document.Regex(`^Usage: npm <command>|lockfile needs to be updated|can only install packages when|ERR_PNPM_OUTDATED_LOCKFILE|lockfile would have been modified|lockfile had changes`)
 
 // otherInstalls are for a lock file that is behind package.json: the other manager's, or the manifest alone. None writes a lock file.
 func otherInstalls(p *steps.Part, manager string, why need.Evidence) (fallbacks []*need.Fallback) {
 	add := func(step need.Step, reason string) {
-		fallbacks = append(fallbacks, &need.Fallback{Steps: []need.Step{step}, Why: reason, When: staleLock().MatchString})
+		fallbacks = append(fallbacks, &need.Fallback{Steps: []need.Step{step}, Why: reason, When: refusedLock().MatchString})
 	}
 	for _, other := range []string{"npm", "yarn", "pnpm"} {
 		if other != manager && p.Kept(lockFilesOf[other]...) != "" {
@@ -94,7 +95,7 @@ func otherInstalls(p *steps.Part, manager string, why need.Evidence) (fallbacks 
 	}
 	unlocked := map[string]string{"npm": "npm install --no-save", "yarn": "yarn install --pure-lockfile", "pnpm": "pnpm install --no-lockfile", "bun": "bun install --no-save"}[manager]
 	if unlocked != "" && (manager != "yarn" || !isBerry(p)) {
-		add(nodeInstall(p, manager, why).Running(strings.Fields(unlocked)...), "the lock file is behind package.json")
+		add(nodeInstall(p, manager, why).Running(strings.Fields(unlocked)...), "the lock file is behind package.json, or too new for the tool")
 	}
 	return fallbacks
 }
