@@ -18,6 +18,7 @@ type Conda struct {
 	Native    bool              `toml:"native"`
 	LinuxOnly bool              `toml:"linux_only"`
 	Megabytes int               `toml:"megabytes"`
+	LocatedBy string            `toml:"located_by"`
 	Compiling map[string]string `toml:"compiling"`
 }
 

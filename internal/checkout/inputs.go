@@ -124,7 +124,7 @@ func (c *Checkout) inOwnFolder(name string) bool {
 // Files returns the project's own files.
 func (c *Checkout) Files() []string { return c.sources(".") }
 
-// nearestFiles lists a folder level by level, up to a limit. It leaves out what is hidden, and caches.
+// nearestFiles lists a folder level by level, up to a limit. It leaves out caches, and what is hidden but for CI's files.
 func (c *Checkout) nearestFiles(dir string) []string {
 	const most = 20_000
 	var names []string
@@ -133,7 +133,7 @@ func (c *Checkout) nearestFiles(dir string) []string {
 		seen += len(entries)
 		for _, entry := range entries {
 			switch name := entry.Name(); {
-			case name[0] == '.' || name == "node_modules" || name == "__pycache__":
+			case name[0] == '.' && name != ".github" || name == "node_modules" || name == "__pycache__":
 			case entry.IsDir():
 				queue = append(queue, path.Join(queue[0], name))
 			default:

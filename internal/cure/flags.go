@@ -18,7 +18,7 @@ var (
 	unknownOption   = document.Regex(`(?:unrecognized (?:command[- ]line )?option|unknown argument:) .(-[\w=+,-]+)`)
 	// goneLibrary matches those that the C library or the compiler has taken in or dropped.
 	goneLibrary = document.Regex(`cannot find (-l(?:mudflap|mudflapth|socket|iconv|intl|execinfo))\b`)
-	clangsOwn   = document.Regex(`^-(?:W(?:everything|no-c\+\+98|shorten|thread-safety)|stdlib=|f(?:blocks|color-diagnostics|error-limit|objc|modules)|-?target|Qunused|mllvm|Oz)`)
+	clangsOwn   = document.Regex(`^-(?:W(?:everything|no-c\+\+98|shorten|thread-safety)|stdlib=|f(?:blocks|color-diagnostics|error-limit|objc|modules)|-?target|(?:i|no)builtininc|Qunused|mllvm|Oz)`)
 )
 
 // headers holds the names that old code got from a header which it never included.

@@ -47,7 +47,11 @@ func (s *session) privateLayers(choice inventory.Choice, below env.Stack) (stack
 		if _, isPrivate := s.store().Holding(c.Path); !isPrivate {
 			continue
 		}
-		if entry, _ := catalog.FindConda(c.ID); compiles {
+		entry, _ := catalog.FindConda(c.ID)
+		if entry.LocatedBy != "" {
+			stack = append(stack, env.Layer{Why: "the private " + c.ID, Set: map[string]string{entry.LocatedBy: filepath.Dir(host.RealPath(c.Path))}})
+		}
+		if compiles {
 			layer := env.Layer{Why: "the private " + c.ID + " compiles C with the compiler that is here", Set: maps.Clone(entry.Compiling)}
 			maps.DeleteFunc(layer.Set, func(name, _ string) bool { return s.Platform.Getenv(name) != "" })
 			stack = append(stack, layer)
