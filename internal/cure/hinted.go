@@ -15,14 +15,18 @@ var (
 	// nativeError matches a configure script, a compiler or a linker that gives up.
 	nativeError = document.Regex(`configure: error|^CMake Error|meson\.build:\d+:\d+: ERROR|^Project ERROR|` +
 		`\.(?:[chm]|cc|[ch]pp|[ch]xx|hh|C|vala):\d[\d:.-]*: (?:fatal )?error|undefined reference to|\bld(?:\.\w+)?: |linker command failed`)
-	networkError = document.Regex(`(?i)could not resolve host|name resolution|failed to (?:connect|clone|download)|network is unreachable|connection (?:refused|timed out)`)
+	developmentName = document.Regex(`-dev(?:el|-tools|-bin)?\z`)
+	networkError    = document.Regex(`(?i)could not resolve host|name resolution|failed to (?:connect|clone|download)|network is unreachable|connection (?:refused|timed out)`)
 )
 
 // hinted offers, after a native build has failed for no known cause, the libraries and generators that the project's guides and CI install.
 func hinted(l *Loop, failure Failure) []Cure {
 	configures := failure.Step.Kind == need.Build && failure.Step.Configures
 	isNative := (configures || nativeError().MatchString(failure.Log)) && !networkError().MatchString(failure.Log)
-	if !isNative || !l.Obstacle(failure).IsZero() || lacksUnpackaged(failure) {
+	// What was installed for the log, and is still asked for, may have been the wrong one of its kind.
+	unmended := failure
+	unmended.Explained.Findings = slices.DeleteFunc(slices.Clone(failure.Explained.Findings), func(c explain.Cause) bool { return l.Mended(c.ID) })
+	if !isNative || !l.Obstacle(unmended).IsZero() || lacksUnpackaged(failure) {
 		return nil
 	}
 	hints := slices.DeleteFunc(l.Hints(), func(n need.Need) bool { return !mayCureSilentFailure(n) })
@@ -60,6 +64,6 @@ func mayCureSilentFailure(n need.Need) bool {
 		return false
 	}
 	tool, _ := catalog.FindTool(n.ID)
-	isDevelopmentPackage := n.Kind == need.Package && (strings.HasSuffix(n.ID, "-dev") || strings.HasSuffix(n.ID, "-devel"))
+	isDevelopmentPackage := n.Kind == need.Package && developmentName().MatchString(n.ID)
 	return n.Kind.IsLibrary() && !n.RuntimeOnly || isDevelopmentPackage || n.Kind == need.M4Macro || tool.Generator
 }

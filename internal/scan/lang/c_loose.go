@@ -128,6 +128,7 @@ func planLoose(p *steps.Part, build CBuild) {
 	tool, command := rarerBuild(p.Folder)
 	sources := looseSources(p.Folder)
 	const mostSources = 60
+	documented := p.DocumentedBuilds()
 	p.WithFallbacks(func(p *steps.Part) {
 		switch {
 		case build.File != "":
@@ -142,6 +143,8 @@ func planLoose(p *steps.Part, build CBuild) {
 			p.Run(need.Build, why, strings.Fields(command)...)
 		case tool == "" && len(sources) > 0 && len(sources) <= mostSources:
 			p.Add(compileDirectly(p, sources))
+		case len(sources) > 0 && len(documented) > 0:
+			p.Add(documented[0].Steps...)
 		case len(sources) > 0:
 			unproven := need.Step{Kind: need.Prove, Dir: p.Path, Proves: need.Built, Note: "no build was found for " + sources[0]}
 			if tool != "" {
@@ -149,7 +152,7 @@ func planLoose(p *steps.Part, build CBuild) {
 			}
 			p.Add(unproven)
 		}
-	}, p.DocumentedBuilds()...)
+	}, documented...)
 }
 
 func compileDirectly(p *steps.Part, sources []string) need.Step {

@@ -2,13 +2,10 @@ package lang
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"slices"
-	"strings"
 
 	"prereq/internal/document"
-	"prereq/internal/need"
 	"prereq/internal/scan/cbuild"
 	"prereq/internal/scan/cbuild/autoconf"
 	"prereq/internal/scan/cbuild/makefile"
@@ -85,7 +82,7 @@ func buildRoutes(d *project.Folder) (routes []buildRoute) {
 // rankOf is how far into the guides a route's command stands.
 func rankOf(d *project.Folder, route buildRoute) int {
 	position := 0
-	for _, line := range linuxLines(d) {
+	for _, line := range steps.LinuxLines(d) {
 		if position++; route.command().MatchString(line) {
 			return position
 		}
@@ -96,33 +93,4 @@ func rankOf(d *project.Folder, route buildRoute) int {
 		return math.MaxInt - 1
 	}
 	return math.MaxInt
-}
-
-// linuxLines yields the lines of the guides, but not those under a heading that names only other systems.
-func linuxLines(d *project.Folder) iter.Seq2[need.Place, string] {
-	return func(yield func(need.Place, string) bool) {
-		for _, guide := range steps.BuildGuides(d) {
-			// skipping is the level of the heading whose section is passed over.
-			skipping, fenced := 0, false
-			for at, line := range guide.Lines() {
-				fenced = fenced != strings.HasPrefix(line, "```")
-				level := len(line) - len(strings.TrimLeft(line, "#"))
-				if endsSection := skipping == 0 || level <= skipping; level > 0 && !fenced && endsSection {
-					if skipping = 0; isForOtherSystems(line) {
-						skipping = level
-					}
-				}
-				if skipping == 0 && !yield(at, strings.TrimSpace(line)) {
-					return
-				}
-			}
-		}
-	}
-}
-
-var linuxWords = project.Words(`linux unix posix debian ubuntu`)
-
-func isForOtherSystems(text string) bool {
-	namesOther := cbuild.NamesOtherSystem(text) || strings.Contains(text, "Visual Studio")
-	return namesOther && !slices.ContainsFunc(cbuild.Words(text), linuxWords.Has)
 }

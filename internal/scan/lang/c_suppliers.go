@@ -88,8 +88,8 @@ func (s supplier) isForOtherSystems(d *project.Folder) bool {
 			}
 		}
 	}
-	for _, line := range linuxLines(d) {
-		if strings.Contains(strings.ToLower(line), s.tool) && !isForOtherSystems(line) {
+	for _, line := range steps.LinuxLines(d) {
+		if strings.Contains(strings.ToLower(line), s.tool) && !steps.IsForOtherSystems(line) {
 			return false
 		}
 	}

@@ -17,10 +17,11 @@ var (
 	jobOption  = document.Regex(`\s+(?:-j|--parallel) ?(?:\d+|\$\(nproc[^)]*\)|\$\{?\w+\}?)?(?:\s|$)`)
 	unwanted   = document.Regex(`(?i)(?:install|clean|deploy|publish|upload|push|flash)[\w-]*(?:\s|$)|\b(?:sudo|release-\w+|dist|distcheck|package|docs?|test|tests|check|run|start|serve|valgrind|bench\w*|help|format|lint|menuconfig|apt-get|rm)(?:\s|$)|[ =]/|toolchain|sanitize|coverage|Visual|Xcode|mingw`)
 	// changesMachine matches what a script of the project's may not do, if it is to run as a cure.
-	changesMachine = document.Regex(`\b(?:sudo|apt(?:-get)?|yum|dnf|brew|docker|make +install|git +(?:clean|reset|checkout|pull)|rm +-\w*r)\b`)
-	buildScript    = document.Regex(`\A(?:\./|(?:ba)?sh +)(?:\./)?((?:\w+/)?(?:build|compile|make)[\w-]*\.sh)`)
-	preparation    = document.Regex(`\A(?:\.{1,2}/(?:configure|config|autogen\.sh|bootstrap(?:\.sh)?)|autoreconf|autoconf|aclocal|automake|qmake|premake[45]|cmake|meson)(?: |\z)`)
-	compilation    = document.Regex(`\A(?:make|ninja|scons|xmake|cmake --build|meson compile|bazel build|(?:gcc|g\+\+|cc|clang|clang\+\+) .*\.c(?:pp|c|xx)?)(?: |\z)`)
+	changesMachine       = document.Regex(`\b(?:sudo|apt(?:-get)?|yum|dnf|brew|docker|make +install|git +(?:clean|reset|checkout|pull)|rm +-\w*r)\b`)
+	buildScript          = document.Regex(`\A(?:\./|(?:ba)?sh +)(?:\./)?((?:\w+/)?(?:build|compile|make)[\w-]*\.sh)`)
+	preparation          = document.Regex(`\A(?:\.{1,2}/(?:[Cc]onfigure(?:\.\w+)?|config|autogen\.sh|bootstrap(?:\.sh)?)|autoreconf|autoconf|aclocal|automake|qmake|premake[45]|cmake|meson)(?: |\z)`)
+	interpretedConfigure = document.Regex(`\A(?:perl|python3?) (?:\./)?[Cc]onfigure(?:\.p[ly])?(?: |\z)`)
+	compilation          = document.Regex(`\A(?:make|ninja|scons|xmake|cmake --build|meson compile|bazel build|(?:gcc|g\+\+|cc|clang|clang\+\+) .*\.c(?:pp|c|xx)?)(?: |\z)`)
 )
 
 // DocumentedBuilds returns the builds that the folder's guides and CI spell out, the likeliest first.
@@ -28,9 +29,13 @@ var (
 func (p *Part) DocumentedBuilds() (fallbacks []*need.Fallback) {
 	const most = 2
 	var runs [][]guideCommand
+	onLinux := map[need.Place]bool{}
+	for at := range LinuxLines(p.Folder) {
+		onLinux[at] = true
+	}
 	for _, command := range commandsOf(p.Folder) {
 		last := len(runs) - 1
-		if !command.isCode {
+		if !command.isCode || !onLinux[command.at] {
 			continue
 		} else if last >= 0 && runs[last][0].at.File == command.at.File && command.at.Line-runs[last][len(runs[last])-1].at.Line <= 2 {
 			runs[last] = append(runs[last], command)
@@ -87,10 +92,11 @@ func (p *Part) firstBuild(run []guideCommand) (step need.Step, rest []guideComma
 		target := path.Join(dir, words[len(words)-1])
 		script := buildScript().FindStringSubmatch(text)
 		isBuild := compilation().MatchString(text) || script != nil && p.Text(path.Join(dir, script[1])).Body != "" && !changesMachine().MatchString(p.Text(path.Join(dir, script[1])).Body)
+		prepares := preparation().MatchString(text) || interpretedConfigure().MatchString(text)
 		switch isPlain := plainWords().MatchString(text) && strings.Count(text, `"`)%2 == 0 && !unwanted().MatchString(text) && !cbuild.NamesOtherSystem(text) && staysInside(dir, words); {
 		case text == "cd -" && dir != ".":
 			lines, dir = append(lines, "cd "+strings.TrimSuffix(strings.Repeat("../", strings.Count(dir, "/")+1), "/")), "."
-		case !isPlain && (isBuild || preparation().MatchString(text)):
+		case !isPlain && (isBuild || prepares):
 			return need.Step{}, run[i+1:]
 		case !isPlain:
 		case words[0] == "mkdir" && (!p.Exists(target) || p.Exists(target+"/.prereq") || p.Exists(target+"/.prereq-guide")):
@@ -100,12 +106,14 @@ func (p *Part) firstBuild(run []guideCommand) (step need.Step, rest []guideComma
 			return need.Step{}, nil // the folder is the user's
 		case words[0] == "cd" && len(words) == 2 && (slices.Contains(made, target) || p.Sub(target) != nil):
 			lines, dir = append(lines, text), target
-		case isBuild:
-			lines = append(lines, text)
+		case isBuild, i == len(run)-1 && interpretedConfigure().MatchString(text):
+			if lines = append(lines, text); !isBuild {
+				lines = append(lines, "make") // the guide goes on in prose
+			}
 			step = p.Step(need.Build, need.Evidence{Place: command.at, Why: "the guide says so"}, "sh", "-c", strings.Join(lines, " && "))
 			step.Command, step.Caches = strings.Join(lines, " && "), caches
 			return step, run[i+1:]
-		case preparation().MatchString(text):
+		case prepares:
 			lines = append(lines, text)
 		}
 	}

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -112,4 +113,34 @@ func BuildGuides(d *project.Folder) []document.Text {
 		*guides = append(*guides, BuildGuides(d.Root())...)
 	}
 	return *guides
+}
+
+// LinuxLines yields the lines of the guides, but not those under a heading that names only other systems.
+func LinuxLines(d *project.Folder) iter.Seq2[need.Place, string] {
+	return func(yield func(need.Place, string) bool) {
+		for _, guide := range BuildGuides(d) {
+			// skipping is the level of the heading whose section is passed over.
+			skipping, fenced := 0, false
+			for at, line := range guide.Lines() {
+				fenced = fenced != strings.HasPrefix(line, "```")
+				level := len(line) - len(strings.TrimLeft(line, "#"))
+				if endsSection := skipping == 0 || level <= skipping; level > 0 && !fenced && endsSection {
+					if skipping = 0; IsForOtherSystems(line) {
+						skipping = level
+					}
+				}
+				if skipping == 0 && !yield(at, strings.TrimSpace(line)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+var linuxWords = project.Words(`linux unix posix debian ubuntu`)
+
+// IsForOtherSystems is true of a heading or a name that speaks of other systems, and not of Linux.
+func IsForOtherSystems(text string) bool {
+	namesOther := cbuild.NamesOtherSystem(text) || strings.Contains(text, "Visual Studio")
+	return namesOther && !slices.ContainsFunc(cbuild.Words(text), linuxWords.Has)
 }
