@@ -129,6 +129,8 @@ func planLoose(p *steps.Part, build CBuild) {
 	sources := looseSources(p.Folder)
 	const mostSources = 60
 	documented := p.DocumentedBuilds()
+	// With no Makefile, only a command that makes one can be the build.
+	standalone := slices.IndexFunc(documented, func(f *need.Fallback) bool { return !strings.HasPrefix(f.Steps[0].Command, "make") })
 	p.WithFallbacks(func(p *steps.Part) {
 		switch {
 		case build.File != "":
@@ -143,8 +145,8 @@ func planLoose(p *steps.Part, build CBuild) {
 			p.Run(need.Build, why, strings.Fields(command)...)
 		case tool == "" && len(sources) > 0 && len(sources) <= mostSources:
 			p.Add(compileDirectly(p, sources))
-		case len(sources) > 0 && len(documented) > 0:
-			p.Add(documented[0].Steps...)
+		case len(sources) > 0 && standalone >= 0:
+			p.Add(documented[standalone].Steps...)
 		case len(sources) > 0:
 			unproven := need.Step{Kind: need.Prove, Dir: p.Path, Proves: need.Built, Note: "no build was found for " + sources[0]}
 			if tool != "" {

@@ -27,7 +27,7 @@ func (d *Folder) Guides() []document.Text {
 	}
 	*guides = guideList{}
 	for _, holder := range d.guideHolders() {
-		for _, name := range holder.WithExtension(".md", ".mdx", ".rst", ".adoc", ".markdown", "README", "HACKING") {
+		for _, name := range holder.WithExtension(".md", ".mdx", ".rst", ".adoc", ".markdown", ".pod", "README", "HACKING") {
 			if len(*guides) < mostGuides && guide.AudienceOf(strings.TrimPrefix(holder.File(name), d.File(""))) != guide.Nobody {
 				*guides = append(*guides, holder.prose(name))
 			}

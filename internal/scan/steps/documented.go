@@ -15,7 +15,7 @@ var (
 	// plainWords holds nothing that a shell would expand, and no path out of the project.
 	plainWords = document.Regex(`\A[\w ./=,+:*"-]+\z`)
 	jobOption  = document.Regex(`\s+(?:-j|--parallel) ?(?:\d+|\$\(nproc[^)]*\)|\$\{?\w+\}?)?(?:\s|$)`)
-	unwanted   = document.Regex(`(?i)(?:install|clean|deploy|publish|upload|push|flash)[\w-]*(?:\s|$)|\b(?:sudo|release-\w+|dist|distcheck|package|docs?|test|tests|check|run|start|serve|valgrind|bench\w*|help|format|lint|menuconfig|apt-get|rm)(?:\s|$)|[ =]/|toolchain|sanitize|coverage|Visual|Xcode|mingw`)
+	unwanted   = document.Regex(`(?i)(?:install|clean|deploy|publish|upload|push|flash)[\w-]*(?:\s|$)|\b(?:sudo|release-\w+|dist|distcheck|package|docs?|\w*tests?|\w*check|run|start|serve|valgrind|bench\w*|help|format|lint|menuconfig|apt-get|rm)(?:\s|$)|[ =]/|toolchain|sanitize|coverage|Visual|Xcode|mingw`)
 	// changesMachine matches what a script of the project's may not do, if it is to run as a cure.
 	changesMachine       = document.Regex(`\b(?:sudo|apt(?:-get)?|yum|dnf|brew|docker|make +install|git +(?:clean|reset|checkout|pull)|rm +-\w*r)\b`)
 	buildScript          = document.Regex(`\A(?:\./|(?:ba)?sh +)(?:\./)?((?:\w+/)?(?:build|compile|make)[\w-]*\.sh)`)
