@@ -13,6 +13,7 @@ import (
 	"prereq/internal/host"
 	"prereq/internal/manager"
 	"prereq/internal/plain"
+	"prereq/internal/store"
 )
 
 const (
@@ -70,6 +71,10 @@ func (s Setting) diagnose(result Result, option Option, outcome gate.Outcome, ag
 	case errors.Is(outcome.Err, gate.ErrUnreachable) || unreachable || unknownForLackOfIndex:
 		result.Status = Unreachable
 		result.NextAction = advice.New("Restore the network, the proxy or the package source, then run: %s", again)
+		if _, isOnChannel := catalog.FindConda(result.ID); isOnChannel && option.Manager != store.Channel && (store.Store{Platform: s.Platform}).Supported() {
+			private := again.Without(advice.Scope).Set(advice.Scope, string(Private))
+			result.NextAction = advice.New("%s. Or, for prereq's environments alone: %s", result.NextAction, private)
+		}
 	case errors.Is(outcome.Err, fs.ErrPermission) || shows(signs.Denied, output) || shows(deniedAnywhere, output):
 		result.Status, result.NextAction = PermissionDenied, deniedAdvice(option, outcome.Failed, again)
 	case unknown && manager == option.Manager:

@@ -86,7 +86,7 @@ func (s Screen) resultGroup(group []install.Result) {
 	if len(first.Candidates) > 0 {
 		s.paragraph(normal, 4, "Candidates: "+strings.Join(first.Candidates, ", "))
 	}
-	if first.NextAction.String() != install.NothingToDo {
+	if first.NextAction.String() != install.NothingToDo && first.Status != install.Removed && first.Status != install.Stopped {
 		s.adviceWorded(4, first.NextAction, func(action advice.Action) string { return forAll(action, group).String() })
 	}
 }
