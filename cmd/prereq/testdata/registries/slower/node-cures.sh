@@ -4,6 +4,12 @@ echo '{"name": "shop", "scripts": {"build": "node bundle.js"}, "devDependencies"
 echo 'require("fs").writeFileSync("bundle", require("ms")("1s") + require("crypto").createHash("md4").digest("hex"))' >bundle.js
 NODE_ENV=production setup; says openssl-legacy-provider; test -s bundle
 
+# The same where nothing pins a version, and CI's is one that has no switch for it.
+rm -r .nvmrc bundle node_modules; cp -r . ../md4; cd ../md4
+printf 'jobs:\n  build:\n    steps:\n      - {uses: actions/setup-node@v2, with: {node-version: 16}}\n' | put .github/workflows/build.yml
+prereq uninstall --yes >$said 2>&1; (cd - && prereq uninstall --yes) >$said 2>&1
+setup; says "Node.js 16"; test -s bundle
+
 # A conflict between peers.
 fresh; echo 22 >.nvmrc
 echo '{"name": "shop", "dependencies": {"react": "18.2.0", "react-dom": "16.14.0"}}' >package.json
