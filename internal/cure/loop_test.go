@@ -235,3 +235,13 @@ func TestADeadEndNamesWhatTheBuildFailedOn(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestTheToolchainToGetIsThatOfTheModuleThatFailed(t *testing.T) {
+	const log = `[INFO] Required toolchain: jdk [ version='1.8' ]
+[INFO] Found matching one
+[ERROR] Cannot find matching toolchain definitions for the following toolchain types:
+[ERROR] jdk [ version='11' ]`
+	if cures := toolchains(&Loop{}, Failure{Log: log}); len(cures) != 1 || cures[0].Key != "toolchain java@11" {
+		t.Errorf("got %+v", cures)
+	}
+}

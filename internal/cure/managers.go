@@ -13,7 +13,9 @@ var wantedToolchain = document.Regex(`(?:toolchain|Toolchain)[^\n]*(?:\n[^\n]*)?
 
 // toolchains gets the JDK that Maven or Gradle asks for beside the one that it runs on.
 func toolchains(_ *Loop, failure Failure) (cures []Cure) {
-	for _, match := range wantedToolchain().FindAllStringSubmatch(failure.Log, 1) {
+	// Maven also names those of the modules that it has built.
+	matches := wantedToolchain().FindAllStringSubmatch(failure.Log, -1)
+	for _, match := range matches[max(len(matches)-1, 0):] {
 		name := "java@" + match[1] + match[2]
 		n, _ := resolve.Typed(name, nil) // the pattern allows only digits
 		n.Evidence = []need.Evidence{{Why: "the build's toolchain"}}
