@@ -187,9 +187,9 @@ func parseIndex(content []byte, hashSize int) (entries []Entry, ok bool) {
 	return entries, true
 }
 
-// offsetNumber decodes git's variable-length number, as far as the length of a path needs.
+// offsetNumber decodes git's variable-length number.
 func offsetNumber(content []byte) (number, size int) {
-	for _, b := range content[:min(len(content), 3)] {
+	for _, b := range content[:min(len(content), 8)] {
 		number, size = number<<7|int(b&0x7f), size+1
 		if b&0x80 == 0 {
 			break

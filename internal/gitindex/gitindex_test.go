@@ -83,3 +83,9 @@ func FuzzIndex(f *testing.F) {
 		}
 	})
 }
+
+func TestTheBaseOfADeltaMayLieFarBackInItsPack(t *testing.T) {
+	if number, size := offsetNumber([]byte{0x80, 0x80, 0x80, 0x00, 0xff}); number != 1<<21+1<<14+1<<7 || size != 4 {
+		t.Errorf("got %d in %d bytes", number, size)
+	}
+}
