@@ -12,18 +12,18 @@ import (
 var wantedToolchain = document.Regex(`(?:toolchain|Toolchain)[^\n]*(?:\n[^\n]*)?jdk \[.*version='\[?(?:1\.)?(\d+)|(?:No matching toolchains found|Cannot find a Java installation|No compatible toolchains found).*languageVersion=(\d+)`)
 
 // toolchains gets the JDK that Maven or Gradle asks for beside the one that it runs on.
-func toolchains(_ *Loop, failure Failure) (cures []Cure) {
-	// Maven also names those of the modules that it has built.
+func toolchains(_ *Loop, failure Failure) []Cure {
 	matches := wantedToolchain().FindAllStringSubmatch(failure.Log, -1)
-	for _, match := range matches[max(len(matches)-1, 0):] {
-		name := "java@" + match[1] + match[2]
-		n, _ := resolve.Typed(name, nil) // the pattern allows only digits
-		n.Evidence = []need.Evidence{{Why: "the build's toolchain"}}
-		c := Cure{Kind: Version, Why: "the build compiles with a toolchain of its own choice", JDKs: true, Local: true, Vouched: true}.installing(n, name)
-		c.Key = "toolchain " + name
-		cures = append(cures, c)
+	if matches == nil {
+		return nil
 	}
-	return cures
+	last := matches[len(matches)-1] // Maven also names those of the modules that it has built
+	name := "java@" + last[1] + last[2]
+	n, _ := resolve.Typed(name, nil) // the pattern allows only digits
+	n.Evidence = []need.Evidence{{Why: "the build's toolchain"}}
+	c := Cure{Kind: Version, Why: "the build compiles with a toolchain of its own choice", JDKs: true, Local: true, Vouched: true}.installing(n, name)
+	c.Key = "toolchain " + name
+	return []Cure{c}
 }
 
 // npmOfItsDay installs a project with no lock file as it was on the day of its commit.

@@ -16,8 +16,8 @@ import (
 
 // javaLayer makes a JDK follow the proxy and certificate variables, which it ignores. What the user has told Java stands.
 func (s *session) javaLayer(choice inventory.Choice) env.Layer {
-	i := slices.IndexFunc(choice.Copies, func(c inventory.Copy) bool { return c.ID == "java" })
-	if i < 0 {
+	java, chosen := choice.CopyOf("java")
+	if !chosen {
 		return env.Layer{}
 	}
 	told := s.Platform.Getenv("JAVA_TOOL_OPTIONS")
@@ -27,7 +27,7 @@ func (s *session) javaLayer(choice inventory.Choice) env.Layer {
 	}
 	// A JDK of the system's has the system's authorities.
 	bundle := s.Platform.Certificates()
-	isSystems := host.Within(host.RealPath(choice.Copies[i].Path), s.Platform.System("/usr/lib")) && strings.HasPrefix(bundle, s.Platform.System("/etc/ssl/"))
+	isSystems := host.Within(host.RealPath(java.Path), s.Platform.System("/usr/lib")) && strings.HasPrefix(bundle, s.Platform.System("/etc/ssl/"))
 	isOwnChoice := s.Platform.OS == host.Linux && !isSystems || s.Platform.Getenv("SSL_CERT_FILE") != "" && !isSystems
 	if bundle != "" && isOwnChoice && !strings.Contains(told, "trustStore") && s.Platform.CacheDir() != "" {
 		authorities, err := s.Platform.Authorities()

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"slices"
 
 	"prereq/internal/env"
 	"prereq/internal/inventory"
@@ -11,12 +10,12 @@ import (
 
 // nodeLayer makes Node.js trust the authorities that the user has named. It ignores SSL_CERT_FILE, and before 8 its own variable too.
 func (s *session) nodeLayer(choice inventory.Choice) env.Layer {
-	i := slices.IndexFunc(choice.Copies, func(c inventory.Copy) bool { return c.ID == "node" })
+	node, chosen := choice.CopyOf("node")
 	general, own := s.Platform.Getenv("SSL_CERT_FILE"), s.Platform.Getenv("NODE_EXTRA_CA_CERTS")
 	layer := env.Layer{Why: "Node.js ignores the usual certificate variable"}
-	if i < 0 || general+own == "" {
+	if !chosen || general+own == "" {
 		return env.Layer{}
-	} else if v, known := version.Parse(choice.Copies[i].Version); known && v.Number(0) < 8 {
+	} else if v, known := version.Parse(node.Version); known && v.Number(0) < 8 {
 		layer.Set = map[string]string{"npm_config_cafile": cmp.Or(s.Platform.Getenv("npm_config_cafile"), general, own)}
 	} else if own == "" {
 		layer.Set = map[string]string{"NODE_EXTRA_CA_CERTS": general}

@@ -33,10 +33,7 @@ func (s *setup) launch(ctx context.Context, shell devshell.Shell, outcome *StepO
 		return host.Exit{}, err
 	}
 	request := launch.Request{Process: home.Application(identity(outcome.Step)), URLs: outcome.URLs, Output: log, Quiet: 2 * time.Minute}
-	request.HasPages = slices.ContainsFunc(s.steps, func(other StepOutcome) bool {
-		isServedApart := slices.ContainsFunc(s.steps, func(o StepOutcome) bool { return o.Kind == need.Launch && o.Dir == other.Dir && o.Dir != outcome.Dir })
-		return other.Bundles && !isServedApart
-	})
+	request.HasPages = s.buildsPagesFor(outcome.Dir)
 	if s.report.URL != "" {
 		request.Quiet = 10 * time.Second
 	}
@@ -63,6 +60,17 @@ func (s *setup) launch(ctx context.Context, shell devshell.Shell, outcome *StepO
 		s.report.Notes = append(s.report.Notes, "`"+outcome.FromRoot()+"` listens on every address, so other machines can reach it.")
 	}
 	return host.Exit{}, nil
+}
+
+// buildsPagesFor reports whether the project builds a frontend that only the application in dir can serve.
+func (s *setup) buildsPagesFor(dir string) bool {
+	servedApart := map[string]bool{}
+	for _, o := range s.steps {
+		if o.Kind == need.Launch && o.Dir != dir {
+			servedApart[o.Dir] = true
+		}
+	}
+	return slices.ContainsFunc(s.steps, func(o StepOutcome) bool { return o.Bundles && !servedApart[o.Dir] })
 }
 
 // concludeApplication leaves no half of an application running.

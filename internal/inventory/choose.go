@@ -127,3 +127,11 @@ func (v *view) installFolders() []string {
 	slices.Sort(dirs)
 	return slices.Compact(dirs)
 }
+
+// CopyOf returns the copy that was chosen for a need.
+func (choice Choice) CopyOf(id string) (Copy, bool) {
+	if i := slices.IndexFunc(choice.Copies, func(c Copy) bool { return c.ID == id }); i >= 0 {
+		return choice.Copies[i], true
+	}
+	return Copy{}, false
+}

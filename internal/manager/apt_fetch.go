@@ -157,11 +157,11 @@ func (p *aptProgress) Write(text []byte) (int, error) {
 
 // aptFetchSize adds up what the release files on the machine say about the components that it uses.
 func aptFetchSize(m Machine) (total int64) {
-	architecture := debianArchitecture(m)
+	architecture, skipsPockets := debianArchitecture(m), isUbuntu(m)
 	list := regexp.MustCompile(`(?m)^ [0-9a-f]{64} +(\d+) (?:([\w-]+)/)?(?:Contents-(?:all|` + architecture + `)\.gz|binary-` + architecture + `/Packages\.xz)$`)
 	for _, file := range m.glob(aptListsDir + "/*_InRelease") {
 		words := strings.Split(file, "_")
-		if isUbuntu(m) && pocket().MatchString(words[len(words)-2]) {
+		if skipsPockets && pocket().MatchString(words[len(words)-2]) {
 			continue
 		}
 		text, _ := os.ReadFile(file)

@@ -109,13 +109,8 @@ func (p *Part) Run(kind need.StepKind, why need.Evidence, argv ...string) {
 	p.Add(p.Step(kind, why, argv...))
 }
 
-// WithFallback adds the steps that first plans, with those of other, which may be nil, as their fallback.
-// why is "" for a fallback that the plan is to show.
-func (p *Part) WithFallback(first, other func(*Part), why string) {
-	p.WithFallbacks(first, p.Fallback(other, why))
-}
-
 // Fallback returns the steps that plan, which may be nil, would add. It is nil without any.
+// why is "" for a fallback that the plan is to show.
 func (p *Part) Fallback(plan func(*Part), why string) *need.Fallback {
 	fallback := &need.Fallback{Why: why}
 	if plan != nil {
