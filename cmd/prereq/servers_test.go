@@ -32,7 +32,8 @@ phase not_running $programs
 libraries=$(echo $unpacked/{usr/,}lib/*-linux-gnu | tr ' ' :)
 start() { setpriv --reuid dev --regid dev --clear-groups env HOME=/home/dev PATH=$programs:/usr/bin LD_LIBRARY_PATH=$libraries bash -c "cd; $1" &>/dev/null & }
 start 'pg=/usr/lib/postgresql/15/bin; $pg/initdb --no-sync -D pg && exec $pg/postgres -D pg -k /tmp'
-start 'mkdir mysql; exec mariadbd --no-defaults --datadir=$HOME/mysql --socket=/tmp/m.sock --bind-address=127.0.0.1 --skip-grant-tables --innodb-log-file-size=4M'
+start 'mariadb-install-db --no-defaults --basedir='$unpacked'/usr --datadir=$HOME/mysql --skip-test-db --innodb-log-file-size=4M
+  exec mariadbd --no-defaults --datadir=$HOME/mysql --socket=/tmp/m.sock --bind-address=127.0.0.1 --innodb-log-file-size=4M'
 start 'exec redis-server --bind 127.0.0.1 --requirepass s3cret'
 start 'exec memcached -l 127.0.0.1'
 start 'export RABBITMQ_{MNESIA_BASE,LOG_BASE}=$HOME RABBITMQ_NODENAME=rabbit@localhost RABBITMQ_ENABLED_PLUGINS_FILE=$HOME/plugins ERL_FLAGS="+S 1 +sbwt none +sbwtdcpu none +sbwtdio none"; exec rabbitmq-server'
@@ -46,6 +47,16 @@ prereq check
 prereq check --format markdown
 prereq why redis
 prereq start --json | grep -c already_present | sed 's/^/left alone: /'
+
+PATH=$programs:$PATH LD_LIBRARY_PATH=$libraries mariadb --no-defaults -S /tmp/m.sock -e "
+  CREATE DATABASE shop; CREATE USER shop IDENTIFIED BY 's3cret'; GRANT ALL ON *.* TO shop"
+for url in redis://{,:wrong@,:s3cret@}localhost amqp://{,guest:wrong@}localhost amqp://guest:guest@localhost/none \
+  mongodb://{,shop:wrong@}localhost/shop mysql://shop:{s3cret,wrong}@localhost/shop mysql://shop:s3cret@localhost/none; do
+  echo "SERVER_URL=$url" >.env.example
+  name=${url%%:*}
+  prereq start ${name/amqp/rabbitmq} --dry-run --json | grep -q already_present && outcome=taken || outcome=refused
+  echo "${url/s3cret/right} $outcome"
+done
 
 # Each is looked for at the port of another that answers it.
 settings localhost 3306 5672 11211 6379 3306 3306
@@ -85,8 +96,12 @@ func TestEachStateOfEachRealServer(t *testing.T) {
 	}
 	for _, want := range []string{
 		"✓ PostgreSQL  running  localhost:5432", "| MongoDB | required | localhost:27017 | ✅ |", "from REDIS_URL at .env.example:3", "✓ running\n",
-		// That PostgreSQL lacks the role.
-		"left alone: 5", "start PostgreSQL 17 at localhost:5433",
+		// That PostgreSQL lacks the role, and that Redis wants a password.
+		"left alone: 4", "start PostgreSQL 17 at localhost:5433",
+		"redis://localhost refused", "redis://:wrong@localhost refused", "redis://:right@localhost taken",
+		"amqp://localhost taken", "amqp://guest:wrong@localhost refused", "amqp://guest:guest@localhost/none refused",
+		"mongodb://localhost/shop taken", "mongodb://shop:wrong@localhost/shop refused",
+		"mysql://shop:right@localhost/shop taken", "mysql://shop:wrong@localhost/shop refused", "mysql://shop:right@localhost/none refused",
 	} {
 		if !strings.Contains(output, want) {
 			t.Errorf("the output lacks %q", want)

@@ -132,7 +132,7 @@ func (e Engine) ApplySetup(ctx context.Context, proposal SetupProposal, decision
 	// A proof that has failed is listed, with its output.
 	s.report.Steps = slices.DeleteFunc(slices.Clone(s.steps), func(o StepOutcome) bool { return o.Dormant || o.Kind == need.Prove && o.Status != Failed })
 	s.spellStepsLeft(ctx)
-	s.conclude(installed)
+	s.conclude(ctx, installed)
 	s.concludeApplication(ctx)
 	return s.report
 }
@@ -229,7 +229,7 @@ func (s *setup) adviceOnFailure(failure cure.Failure) advice.Advice {
 	return advice.New("%s Mend what the output names, or set the step under [steps] in prereq.toml. Then run: %s", noCure(failure), s.proposal.request.Again)
 }
 
-func (s *setup) conclude(installed install.Report) {
+func (s *setup) conclude(ctx context.Context, installed install.Report) {
 	r := &s.report
 	asked := slices.DeleteFunc(slices.Clone(s.steps), func(o StepOutcome) bool {
 		return !s.asksFor(o.Step) || o.Dormant || o.Argv == nil || s.mayFail(o.Step) && o.Status == Failed
@@ -244,7 +244,7 @@ func (s *setup) conclude(installed install.Report) {
 		r.Success = r.Success && !declined
 	}
 	r.Fixes = s.loop.Fixes
-	r.Proofs = s.proofs(r.Success)
+	r.Proofs = s.proofs(ctx, r.Success)
 	if i := slices.IndexFunc(r.Proofs, func(p proof.Proof) bool { return !p.Holds && proof.Decides(p.Kind, s.proposal.request.Test) }); i >= 0 && r.Success {
 		r.Success, r.NextAction = false, r.NextAction.Or(s.adviceOnProof(r.Proofs[i]))
 	}

@@ -2,17 +2,19 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"prereq/internal/advice"
 	"prereq/internal/document"
 	"prereq/internal/install"
+	"prereq/internal/inventory/server"
 	"prereq/internal/need"
 	"prereq/internal/proof"
 )
 
 // proofs returns what the run has shown, and what it has failed to. ranThrough is true when no step stood in the way.
-func (s *setup) proofs(ranThrough bool) []proof.Proof {
+func (s *setup) proofs(ctx context.Context, ranThrough bool) []proof.Proof {
 	proofs := []proof.Proof{}
 	for _, warning := range s.report.Warnings {
 		if warning.Unread {
@@ -31,7 +33,7 @@ func (s *setup) proofs(ranThrough bool) []proof.Proof {
 			proofs = append(proofs, proof.Proof{Kind: outcome.Proves, Dir: outcome.Dir, Holds: true, Detail: s.checkout.Detail(outcome.Step)})
 		}
 	}
-	proofs = append(proofs, s.loginProofs()...)
+	proofs = append(proofs, s.loginProofs(ctx)...)
 	if s.proposal.request.Up && ranThrough && s.report.URL == "" {
 		proofs = append(proofs, proof.Proof{Kind: need.Answers, Dir: ".", Detail: "no command was found that starts an application which listens"})
 	}
@@ -51,15 +53,19 @@ func (s *setup) proofs(ranThrough bool) []proof.Proof {
 // amongTests tells a project that has no tests from one whose tests were not found.
 var amongTests = document.Regex(`(?i)(?:\A|[/_.-])(?:tests?|specs?|testing|t)[/_.-]|Tests?\.\w+\z`)
 
-// loginProofs has one for each server and account that the plan saw to. Each of those was verified as it was started.
-func (s *setup) loginProofs() (proofs []proof.Proof) {
+// loginProofs has one for each server and account that the plan saw to. Each of those answered as it was started.
+func (s *setup) loginProofs(ctx context.Context) (proofs []proof.Proof) {
+	report, _ := s.session.report()
 	for _, result := range s.report.Results {
 		if !isServerID(result.ID) || result.Reason == install.CannotAsk {
 			continue
 		}
 		p := proof.Proof{Kind: need.Login, Dir: ".", Holds: result.Status.OK() || s.loop.Mended(result.ID), Detail: result.Name}
-		if !p.Holds {
+		if i := report.ServerIndex(result.ID); !p.Holds {
 			p.Detail += " is still to do"
+		} else if i >= 0 {
+			login := server.TryLogin(ctx, report.Servers[i])
+			p.Holds, p.Detail = login != server.Refused, p.Detail+" "+login.String()
 		}
 		proofs = append(proofs, p)
 	}

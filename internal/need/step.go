@@ -22,11 +22,19 @@ const (
 	Script  StepKind = "script"
 	Migrate StepKind = "migrate"
 	Launch  StepKind = "run"
+	// FirstAccount and Worker are never run.
+	FirstAccount StepKind = "account"
+	Worker       StepKind = "worker"
 )
 
 // StepKinds returns the kinds in the order in which their steps are taken.
 func StepKinds() []StepKind {
-	return []StepKind{Submodules, LFS, EnvFile, Deps, Build, Test, Script, Migrate, Launch}
+	return []StepKind{Submodules, LFS, EnvFile, Deps, Build, Test, Script, Migrate, Launch, Worker, FirstAccount}
+}
+
+// KindsLeftToUser returns the kinds that setup may leave, in the order in which to name them.
+func KindsLeftToUser() []StepKind {
+	return []StepKind{Script, Migrate, FirstAccount, Launch, Worker, Test}
 }
 
 // RunBySetup reports whether setup runs steps of this kind. It only names those that can touch data or never end.
@@ -34,7 +42,7 @@ func (k StepKind) RunBySetup(withTests bool) bool {
 	if k == Test {
 		return withTests
 	}
-	return k != Script && k != Migrate && k != Launch
+	return k != Script && k != Migrate && k != Launch && k != Worker && k != FirstAccount
 }
 
 // StepState is what a checkout's files say about a step.

@@ -24,7 +24,9 @@ func (s Step) InSubshell() string {
 
 // Purpose says what one takes a step of this kind for, where setup leaves it to the user.
 func (k StepKind) Purpose() string {
-	return map[StepKind]string{Script: "its own script", Migrate: "to migrate", Launch: "to start it", Test: "to test it"}[k]
+	return map[StepKind]string{
+		Script: "its own script", Migrate: "to migrate", FirstAccount: "first account", Launch: "to start it", Worker: "a worker", Test: "to test it",
+	}[k]
 }
 
 // StepsToDo returns the steps that the checkout's files show to be outstanding.

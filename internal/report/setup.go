@@ -105,12 +105,20 @@ func SetupEnd(s Screen, r engine.SetupReport) {
 		s.line(normal, "Its log: %s", log)
 	}
 	left := slices.DeleteFunc(slices.Clone(r.Steps), func(o engine.StepOutcome) bool { return o.Status != engine.NotRun })
-	if _, stopped := r.StoppedServer(); stopped || !r.Success || len(left) == 0 || r.URL != "" {
+	switch _, stopped := r.StoppedServer(); {
+	case r.URL != "":
+		s.stepsLeft(left, need.FirstAccount, need.Worker)
 		s.advice(r.NextAction)
-		return
+	case stopped || !r.Success || len(left) == 0:
+		s.advice(r.NextAction)
+	default:
+		s.line(bold, "%s Next:", r.Verdict())
+		s.stepsLeft(left, need.KindsLeftToUser()...)
 	}
-	s.line(bold, "%s Next:", r.Verdict())
-	for _, kind := range []need.StepKind{need.Script, need.Migrate, need.Launch, need.Test} {
+}
+
+func (s Screen) stepsLeft(left []engine.StepOutcome, kinds ...need.StepKind) {
+	for _, kind := range kinds {
 		ofKind := slices.DeleteFunc(slices.Clone(left), func(o engine.StepOutcome) bool { return o.Kind != kind })
 		for _, outcome := range ofKind[:min(len(ofKind), mostApart)] {
 			s.line(normal, "  %-15s %s", kind.Purpose()+":", outcome.ToType)

@@ -46,7 +46,7 @@ func (p *planner) planCompose(ctx context.Context, s need.ServerNeed) bool {
 	job.Scope, job.Dir, job.NeedsTrust = install.Local, dir, true
 	job.Steps = append(p.copyEnvFile(*s.Compose), &gate.Step{Command: &gate.Command{Argv: append(compose, "up", "-d", s.Compose.Service), Dir: dir}})
 	job.Notes = []string{fmt.Sprintf("%s comes from this repository, and a container can be given all of this machine. Read it first.", s.Compose.File)}
-	p.jobs = append(p.jobs, job)
+	p.jobs = append(p.jobs, tryingLogin(job, s, "Make the settings agree with the service, whose volume keeps the login that it first had."))
 	return true
 }
 

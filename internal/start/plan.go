@@ -3,6 +3,7 @@
 package start
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -57,13 +58,8 @@ func (p *planner) planServer(ctx context.Context, found need.ServerFinding) {
 	s := found.ServerNeed
 	switch {
 	case s.Private && p.Scope != install.System && p.planPrivate(ctx, s):
-	case found.State == need.Present && p.isStrangers(ctx, s):
-		if !p.planPrivate(ctx, s) {
-			p.settle(s, install.Failed, "", advice.New("The server at %s refuses the login of %s. Give it that account, or stop it. Then run: %s", s.Where(), s.Account.Origin, p.again(s.Entry().ID)))
-		}
 	case found.State == need.Present:
-		p.settle(s, install.AlreadyPresent, "", advice.Advice{})
-		p.planAccountOfRunning(s)
+		p.planRunning(ctx, s)
 	case s.StartedBy != "" && p.Named:
 		p.settle(s, install.NeedsMapping, "", advice.New("%s, in a container of its own: run the project.", found.Note))
 	case found.State == need.Unverified && p.Named:
@@ -81,10 +77,43 @@ func (p *planner) planServer(ctx context.Context, found need.ServerFinding) {
 	}
 }
 
-// isStrangers is true of a server that refuses the project's login, and on which prereq cannot make the account.
-func (p *planner) isStrangers(ctx context.Context, s need.ServerNeed) bool {
-	_, isSystems := p.machine.SystemSocket(s)
-	return (!isSystems || !p.systemSuits(ctx, s)) && server.RefusesLogin(ctx, s)
+// planRunning takes a server that answers, unless it turns the project away and prereq cannot make the account there.
+func (p *planner) planRunning(ctx context.Context, s need.ServerNeed) {
+	login := server.Untried
+	if _, isSystems := p.machine.SystemSocket(s); !isSystems || !p.systemSuits(ctx, s) {
+		login = server.TryLogin(ctx, s)
+	}
+	again := p.again(s.Entry().ID)
+	switch {
+	// In the project's own container, its migrations may be what makes the database.
+	case login == server.Taken, login == server.Untried, login == server.NoDatabase && p.machine.ServiceRuns(ctx, s):
+		p.settle(s, install.AlreadyPresent, "", advice.Advice{})
+		p.planAccountOfRunning(s)
+	case isMovable(s) && p.planPrivate(ctx, s):
+	case login == server.NoDatabase:
+		p.settle(s, install.Failed, "", advice.New("The server at %s has no database %q. Create it, or stop that server. Then run: %s", s.Where(), s.Account.Database, again))
+	default:
+		p.settle(s, install.Failed, "", advice.New("%s Give it that account, or stop it. Then run: %s", refusal(s), again))
+	}
+}
+
+func refusal(s need.ServerNeed) string {
+	if named := cmp.Or(s.Account.Origin, s.Account.PasswordOrigin); named.Key != "" {
+		return fmt.Sprintf("The server at %s refuses the login of %s.", s.Where(), named)
+	}
+	return fmt.Sprintf("The server at %s wants a login, and the settings name none.", s.Where())
+}
+
+// tryingLogin makes a job fail whose server answers, and refuses the project.
+func tryingLogin(job install.Job, s need.ServerNeed, remedy string) install.Job {
+	finish := job.Finish
+	job.Finish = func(ctx context.Context, result install.Result, outcome gate.Outcome) install.Result {
+		if result = finish(ctx, result, outcome); result.Status.OK() && server.TryLogin(ctx, s) == server.Refused {
+			result.Status, result.NextAction = install.VerificationFailed, advice.New("%s %s Then run: %s", refusal(s), remedy, job.Again)
+		}
+		return result
+	}
+	return job
 }
 
 func (p *planner) settle(s need.ServerNeed, status install.Status, reason need.Reason, nextAction advice.Advice) {

@@ -11,7 +11,6 @@ import (
 	"prereq/internal/host"
 	"prereq/internal/install"
 	"prereq/internal/instance"
-	"prereq/internal/inventory/server"
 	"prereq/internal/need"
 	"prereq/internal/store"
 )
@@ -72,15 +71,13 @@ func (p *planner) planOwn(ctx context.Context, s need.ServerNeed, own instance.S
 		return startOwn(ctx, own, accounts)
 	}}})
 	s.Address = need.Address{Host: need.Localhost, Port: own.Port}
-	job.Finish = func(ctx context.Context, result install.Result, outcome gate.Outcome) install.Result {
-		if outcome.Failed == nil && server.RefusesLogin(ctx, s) {
-			result.Status, result.NextAction = install.VerificationFailed, advice.New("It runs, and refuses the login of %s.", s.Account.Origin)
-		} else if result.Status == install.Unreachable {
+	job.Finish = func(_ context.Context, result install.Result, _ gate.Outcome) install.Result {
+		if result.Status == install.Unreachable {
 			result.NextAction = advice.New("%s. Or, for the system's own server: %s", result.NextAction, again.Without(advice.Scope).Set(advice.Scope, string(install.System)))
 		}
 		return result
 	}
-	p.jobs = append(p.jobs, job)
+	p.jobs = append(p.jobs, tryingLogin(job, s, "See what "+own.Log()+" says."))
 }
 
 // isMovable reports whether the project would follow a server to another port.

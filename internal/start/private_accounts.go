@@ -13,6 +13,7 @@ import (
 	"prereq/internal/gate"
 	"prereq/internal/host"
 	"prereq/internal/instance"
+	"prereq/internal/inventory/server"
 	"prereq/internal/need"
 )
 
@@ -20,13 +21,14 @@ import (
 type privateDialect struct {
 	// settings returns a file that the server reads as it starts.
 	settings func([]account) string
-	// client returns the administrator's command that makes an account.
-	client func(instance.Server, account) host.Command
+	// create makes an account on the server as it runs.
+	create func(context.Context, instance.Server, account) error
 }
 
 var privateDialects = map[string]privateDialect{
-	"postgresql": {postgreSQLAccess, privatePSQL},
-	"mysql":      {client: privateMySQL},
+	"postgresql": {postgreSQLAccess, byClient(privatePSQL)},
+	"mysql":      {create: byClient(privateMySQL)},
+	"mongodb":    {create: mongoDBUser},
 	"redis":      {settings: redisPassword},
 	"rabbitmq":   {settings: rabbitMQDefinitions},
 	"minio":      {settings: minIOLogin},
@@ -40,14 +42,31 @@ func (d privateDialect) input(accounts []account) string {
 }
 
 func (d privateDialect) provide(ctx context.Context, own instance.Server, accounts []account) error {
-	for i := 0; i < len(accounts) && d.client != nil; i++ {
-		command, printed := d.client(own, accounts[i]), &strings.Builder{}
-		command.Timeout = time.Minute
-		if exit, err := host.Run(ctx, command, printed, printed); err != nil || !exit.OK() {
-			return errors.Join(err, fmt.Errorf("%s could not be made: %s", accounts[i].summary(), strings.TrimSpace(printed.String())))
+	for i := 0; i < len(accounts) && d.create != nil; i++ {
+		if err := d.create(ctx, own, accounts[i]); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// byClient makes an account with the administrator's command that client returns.
+func byClient(client func(instance.Server, account) host.Command) func(context.Context, instance.Server, account) error {
+	return func(ctx context.Context, own instance.Server, a account) error {
+		command, printed := client(own, a), &strings.Builder{}
+		command.Timeout = time.Minute
+		if exit, err := host.Run(ctx, command, printed, printed); err != nil || !exit.OK() {
+			return errors.Join(err, fmt.Errorf("%s could not be made: %s", a.summary(), strings.TrimSpace(printed.String())))
+		}
+		return nil
+	}
+}
+
+func mongoDBUser(ctx context.Context, own instance.Server, a account) error {
+	if a.isOwn || a.Password.Reveal() == "" {
+		return nil
+	}
+	return server.CreateMongoDBUser(ctx, own.Port, a.Account)
 }
 
 func accountsOf(s need.ServerNeed) []need.Account {
@@ -124,11 +143,19 @@ func privateMySQL(own instance.Server, a account) host.Command {
 }
 
 func redisPassword(accounts []account) string {
-	var escaped strings.Builder
-	for _, b := range []byte(accounts[0].Password.Reveal()) {
-		fmt.Fprintf(&escaped, `\x%02x`, b)
+	quote := func(text string) string {
+		var escaped strings.Builder
+		for _, b := range []byte(text) {
+			fmt.Fprintf(&escaped, `\x%02x`, b)
+		}
+		return `"` + escaped.String() + `"`
 	}
-	return "requirepass \"" + escaped.String() + "\"\n"
+	a := accounts[0]
+	settings := "requirepass " + quote(a.Password.Reveal()) + "\n"
+	if !a.isOwn && a.User != "default" && a.Password.Reveal() != "" {
+		settings += "user " + quote(a.User) + " on " + quote(">"+a.Password.Reveal()) + " ~* &* +@all\n"
+	}
+	return settings
 }
 
 // rabbitMQDefinitions names the user and the virtual host, which the server makes as it starts.

@@ -54,6 +54,9 @@ func (p *planner) planSystem(ctx context.Context, s need.ServerNeed) {
 		job.Steps = append(job.Steps, p.asRoot("sh", "-c", firstRun))
 	}
 	job.Steps = append(job.Steps, services.start(name))
+	if _, getsAccount := dialectOf(s); !getsAccount {
+		job = tryingLogin(job, s, "Give it that account, or take it out of the settings.")
+	}
 	p.jobs = append(p.jobs, job)
 	p.planAccount(s, name, s.ID)
 }
@@ -70,6 +73,9 @@ func (p *planner) systemSuits(ctx context.Context, s need.ServerNeed) bool {
 	system, _ := manager.Open(p.SystemManager(), p.ManagerMachine())
 	// prereq alters no account that is there, and gives none an empty password.
 	isBarred := s.Entry().Relational && s.Account.ByTCP && (s.Account.User == "postgres" || s.Account.User == "root" || s.Account.Password.Reveal() == "")
+	if _, getsAccount := dialectOf(s); !getsAccount {
+		isBarred = s.Account.Password.Reveal() != "" && s.Account.User != "guest"
+	}
 	return installed && !isBarred && !s.InContainers && s.Port == s.Entry().Port && len(s.Extensions) == 0 && system.Permitted(ctx)
 }
 

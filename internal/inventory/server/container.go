@@ -54,3 +54,8 @@ func (m Machine) findContainer(ctx context.Context, s need.ServerNeed) need.Stat
 	}
 	return status
 }
+
+// ServiceRuns reports whether the project's own Compose service for a server is up.
+func (m Machine) ServiceRuns(ctx context.Context, s need.ServerNeed) bool {
+	return s.Compose != nil && m.findContainer(ctx, s).State == need.Present
+}

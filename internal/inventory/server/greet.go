@@ -42,13 +42,17 @@ func (m Machine) endpoints(s need.ServerNeed) []endpoint {
 	if s.Socket != "" {
 		return []endpoint{{"unix", s.Socket}}
 	}
-	var all []endpoint
-	for _, ip := range s.Loopback() {
-		all = append(all, endpoint{"tcp", netip.AddrPortFrom(ip, uint16(s.Port)).String()})
-	}
+	all := loopbackEndpoints(s.Address)
 	// With no host in its settings, a client takes the system's socket.
 	if socket, ok := m.SystemSocket(s); ok && s.Origin.Key == "" && s.Port == s.Entry().Port {
 		all = append(all, endpoint{"unix", socket})
+	}
+	return all
+}
+
+func loopbackEndpoints(address need.Address) (all []endpoint) {
+	for _, ip := range address.Loopback() {
+		all = append(all, endpoint{"tcp", netip.AddrPortFrom(ip, uint16(address.Port)).String()})
 	}
 	return all
 }

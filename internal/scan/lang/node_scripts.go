@@ -15,11 +15,13 @@ import (
 
 // scriptNames gives the usual names of the script for each kind of step, the best first.
 var scriptNames = map[need.StepKind]string{
-	need.Build:   "build compile",
-	need.Test:    "test",
-	need.Script:  "setup bootstrap",
-	need.Migrate: "db:migrate migrate db:migrate:dev migrate:dev prisma:migrate-dev prisma:migrate migration:run migrations:run migrate:latest migrate:up db:deploy db:push db-migrate",
-	need.Launch:  "dev start:dev start serve",
+	need.Build:        "build compile",
+	need.Test:         "test",
+	need.Script:       "setup bootstrap",
+	need.Migrate:      "db:migrate migrate db:migrate:dev migrate:dev prisma:migrate-dev prisma:migrate migration:run migrations:run migrate:latest migrate:up db:deploy db:push db-migrate",
+	need.Launch:       "dev start:dev start serve",
+	need.Worker:       "worker:dev dev:worker worker start:worker",
+	need.FirstAccount: "create-admin create:admin admin:create create-user user:create seed:admin",
 }
 
 // planScripts adds the steps that a table of scripts or tasks has.

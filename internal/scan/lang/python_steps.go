@@ -79,6 +79,7 @@ func planPythonApplication(p *steps.Part, interpreter []string) {
 	if manage := findNear(p, "manage.py"); p.SourceFile(manage).Contains("django") {
 		python(need.Migrate, p.Because(manage, "Django project"), steps.AsArgument(manage), "migrate")
 		python(need.Launch, p.Because(manage, "Django project"), steps.AsArgument(manage), "runserver")
+		planDjangoCompanions(p, manage, python)
 	} else if p.SourceFile("migrations/env.py").Contains("current_app") {
 		python(need.Migrate, p.Because("migrations/env.py", "Flask-Migrate"), "-m", "flask", "db", "upgrade")
 	} else if settings := findNear(p, "alembic.ini"); settings != "" {
@@ -98,6 +99,24 @@ func planPythonApplication(p *steps.Part, interpreter []string) {
 			module := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(file, top+"/"), ".py"), "/", ".")
 			python(need.Launch, p.Because(file, "FastAPI application"), "-m", "uvicorn", "--app-dir", steps.AsArgument(top), steps.AsArgument(module)+":"+app)
 		}
+	}
+}
+
+// planDjangoCompanions goes by the package that has the site's URLs.
+func planDjangoCompanions(p *steps.Part, manage string, python func(need.StepKind, need.Evidence, ...string)) {
+	for _, site := range p.Sub(path.Dir(manage)).Folders() {
+		if !site.Has("wsgi.py", "asgi.py") {
+			continue
+		}
+		name := p.Relative(site.Path)
+		if site.SourceFile("urls.py").Contains("admin") {
+			python(need.FirstAccount, p.Because(name+"/urls.py", "Django's admin site"), steps.AsArgument(manage), "createsuperuser")
+		}
+		if module := site.First("celery.py", "celery_app.py"); module != "" {
+			app := path.Base(name) + "." + strings.TrimSuffix(module, ".py")
+			python(need.Worker, p.Because(name+"/"+module, "Celery application"), "-m", "celery", "--workdir", steps.AsArgument(path.Dir(manage)), "--app="+app, "worker")
+		}
+		return
 	}
 }
 

@@ -68,4 +68,7 @@ func planRuby(p *steps.Part) {
 		p.Add(bundle(need.Migrate, why, "exec", "rails", "db:prepare"))
 	}
 	p.Add(bundle(need.Launch, why, "exec", "rails", "server"))
+	if at, found := p.Text("Gemfile").Index("sidekiq"); found {
+		p.Add(bundle(need.Worker, need.Evidence{Place: at, Why: "Sidekiq"}, "exec", "sidekiq"))
+	}
 }

@@ -34,9 +34,9 @@ func (v verdict) describe(entry catalog.Server) need.ServerNeed {
 	}
 	server.Account.ByTCP = slices.ContainsFunc(all, func(c connection) bool { return c.account.ByTCP && c.address.Origin == server.Origin })
 	if i := slices.IndexFunc(all, func(c connection) bool { return c.address.Origin == server.Origin }); !entry.Relational && i >= 0 {
-		server.Account.Password = all[i].account.Password
-		if entry.Namespace == catalog.VirtualHost {
-			// Symfony follows it with a queue's name.
+		server.Account.Password, server.Account.PasswordOrigin = all[i].account.Password, all[i].account.PasswordOrigin
+		if entry.Namespace == catalog.VirtualHost || all[i].account.User != "" {
+			// Symfony follows a virtual host with a queue's name.
 			server.Account = all[i].account
 			server.Account.Database, _, _ = strings.Cut(server.Account.Database, "/")
 		}

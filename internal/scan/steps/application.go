@@ -43,7 +43,7 @@ func planApplication(p *Part) {
 		if match := developmentSetting().FindStringSubmatch(text); match != nil && command.isCode {
 			settings, text = append(settings, match[1]), text[len(match[0]):]
 		}
-		switch text = runsManage().ReplaceAllString(runsIn().ReplaceAllString(text, ""), "python manage.py"); {
+		switch text = withoutRunner(text); {
 		case !command.isCode:
 		case !seedCommand().MatchString(text):
 			p.follow(text, why)
@@ -61,6 +61,11 @@ func planApplication(p *Part) {
 	if p.Planned(need.Migrate) {
 		planDataFolders(p)
 	}
+}
+
+// withoutRunner spells a guide's command for the project's environment, which has its Python first.
+func withoutRunner(text string) string {
+	return runsManage().ReplaceAllString(runsIn().ReplaceAllString(text, ""), "python manage.py")
 }
 
 // follow takes a command of the guide for the migration or the start, where it knows better than the framework's habit.

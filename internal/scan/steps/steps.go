@@ -17,7 +17,7 @@ type Planner func(*Part)
 
 // Reader gives the report its steps: those of each language, between those that any project may have.
 func Reader(languages []Planner) project.Reader {
-	families := slices.Concat([]Planner{planSubmodules, planLFS, planSettings}, languages, []Planner{planTasks, planMigrations, planApplication})
+	families := slices.Concat([]Planner{planSubmodules, planLFS, planSettings}, languages, []Planner{planTasks, planMigrations, planApplication, planCompanions})
 	return project.Reader{Read: func(root *project.Folder) {
 		root.PlanSteps(func(folders []project.Part) []need.Step { return plan(families, folders) })
 	}}

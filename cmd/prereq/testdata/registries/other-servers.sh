@@ -16,6 +16,20 @@ prereq start mysql --yes >$said 2>&1
 test "$(sql 'select n from items')" = 7
 prereq stop >$said
 
+# The logins of the settings are made, and tried. MySQL's takes the server's public key at first, and then its cache.
+fresh
+cat >.env.example <<'ENV'
+DATABASE_URL=mysql://shop:s%22cret@localhost:18741/shop
+MONGODB_URI=mongodb://shop:s%22cret@localhost:18751/shop?authSource=admin
+CACHE_URL=redis://shop:s%22cret@localhost:18761/0
+ENV
+printf '[tools]\n"server:mysql" = "*"\n"server:mongodb" = "*"\n' >prereq.toml; echo pymongo >requirements.txt
+setup; says 'MySQL takes the login'; says 'MongoDB takes the login'; says 'Redis takes the login'
+prereq run -- python -c 'import pymongo; pymongo.MongoClient("mongodb://shop:s%22cret@localhost:18751/shop").shop.items.insert_one({})'
+sed -i 's/s%22cret/another/' .env
+setup; says 'MySQL takes the login'; says 'MongoDB takes the login'; says 'Redis takes the login'
+prereq stop >$said
+
 # RabbitMQ takes the login and the virtual host of the settings, keeps its queues, and leaves no port open.
 fresh
 echo 'AMQP_URL=amqp://shop:s%22cret@localhost:18770/jobs' >.env.example
@@ -26,7 +40,7 @@ channel = pika.BlockingConnection(pika.URLParameters("amqp://shop:s%22cret@local
 channel.queue_declare("jobs", durable=True, passive=len(sys.argv) > 1)
 PYTHON
 listening() { awk '$4 == "0A" { print $2 }' /proc/net/tcp /proc/net/tcp6 | grep -E ':(4952|669E|7A26)$' || true; }
-setup
+setup; says 'RabbitMQ takes the login'
 prereq run -- python jobs.py
 test "$(listening | grep -c '^0100007F:')" = 3
 fails grep -Ev '^(0100007F|0{24}01000000):' <(listening)
