@@ -12,6 +12,7 @@ import (
 
 	"prereq/internal/edit"
 	"prereq/internal/gate"
+	"prereq/internal/host"
 	"prereq/internal/plain"
 	"prereq/internal/textfile"
 )
@@ -48,6 +49,8 @@ type hookConfig struct {
 	Start   string   `json:"start"`
 	After   []string `json:"after"`
 	Matcher string   `json:"matcher"`
+	// PowerShellOnWindows is true of an agent that has one line for every system, and gives it to PowerShell there.
+	PowerShellOnWindows bool `json:"powershell_on_windows"`
 	// Note is what the user has to do before the agent runs the hooks.
 	Note string `json:"note"`
 }
@@ -134,7 +137,7 @@ func (p Provider) hookContent(request Request, content []byte) (_ []byte, err er
 		change = p.Hooks.Format.Drop
 	}
 	old := content
-	for _, element := range p.hookElements(hookLine(argv, request.Project != ""), powerShellLine(argv)) {
+	for _, element := range p.hookElements(p.Hooks.line(request, argv), powerShellLine(argv)) {
 		if content, err = change(content, element); err != nil {
 			return nil, err
 		}
@@ -146,12 +149,21 @@ func (p Provider) hookContent(request Request, content []byte) (_ []byte, err er
 	return content, nil
 }
 
-// hookLine is the shell line. In a project's file it does nothing for a teammate who has no prereq.
-func hookLine(argv []string, shared bool) string {
-	if !shared {
-		return plain.Command(argv...)
+// inBothShells holds a line for a POSIX shell and one for PowerShell. Each shell takes the other's for a comment.
+const inBothShells = "echo `# <#` >/dev/null; %s; exit #> | Out-Null; %s"
+
+// line is the hook's command. In a project's file it does nothing for a teammate who has no prereq.
+func (h hookConfig) line(request Request, argv []string) string {
+	guarded := fmt.Sprintf("if command -v %s >/dev/null; then %s; fi", argv[0], plain.Command(argv...))
+	switch isShared := request.Project != ""; {
+	case isShared && h.PowerShellOnWindows:
+		return fmt.Sprintf(inBothShells, guarded, powerShellLine(argv))
+	case isShared:
+		return guarded
+	case h.PowerShellOnWindows && request.Platform.OS == host.Windows:
+		return powerShellLine(argv)
 	}
-	return fmt.Sprintf("if command -v %s >/dev/null; then %s; fi", argv[0], plain.Command(argv...))
+	return plain.Command(argv...)
 }
 
 // powerShellLine does nothing where there is no prereq. PowerShell also takes typographic quotes for quotes.

@@ -125,11 +125,15 @@ type Tool struct {
 	Generator bool `toml:"generator"`
 	// FromApple marks what macOS gets from Apple's command line tools, and not from a package manager.
 	FromApple bool `toml:"from_apple"`
+	// FromMSVC marks what Visual Studio's compiler does on Windows.
+	FromMSVC bool `toml:"from_msvc"`
 	// Cask is its name among Homebrew's applications, which only macOS has.
 	Cask string `toml:"cask"`
 	// Mise is the name that `mise use` takes.
-	Mise     string   `toml:"mise"`
-	Packages Packages `toml:"packages"`
+	Mise string `toml:"mise"`
+	// MiseCompiles says where mise has no build of it on Linux, and what compiling it then takes.
+	MiseCompiles string   `toml:"mise_compiles"`
+	Packages     Packages `toml:"packages"`
 }
 
 // FindTool looks a tool up by id, alias or executable.

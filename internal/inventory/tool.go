@@ -73,7 +73,9 @@ func (s *search) findTool(q query) answer {
 			break
 		}
 	}
-	if best.Reason == need.NotFound && best.Note == "" {
+	if msvc, found := s.findMSVC(q); found {
+		return answer{Status: msvc}
+	} else if best.Reason == need.NotFound && best.Note == "" {
 		best = s.explainAbsence(q)
 	}
 	closest.remedy = cmp.Or(closest.remedy, remedy)

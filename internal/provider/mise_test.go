@@ -54,3 +54,9 @@ func TestLocalWritesNoLineThatOnlyRepeatsAPin(t *testing.T) {
 		}
 	}
 }
+
+func TestThePlanSaysThatMiseMayCompile(t *testing.T) {
+	if item := planFor(t, machineWithMise(t), "erlang").Items[0]; !strings.Contains(strings.Join(item.Notes, " "), "mise compiles Erlang") {
+		t.Errorf("%+v", item)
+	}
+}

@@ -173,3 +173,10 @@ func TestAMacGetsItsCompilerFromApple(t *testing.T) {
 		t.Errorf("%+v", plan)
 	}
 }
+
+func TestWindowsGetsItsCompilerFromVisualStudio(t *testing.T) {
+	plan := planFor(t, machine(t, host.Windows), "cxx")
+	if len(plan.Items) > 0 || !strings.Contains(plan.Settled[0].NextAction.String(), "Workload.VCTools") {
+		t.Errorf("%+v", plan)
+	}
+}

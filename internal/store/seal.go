@@ -117,7 +117,7 @@ func matchesAny(patterns []string, name string) bool {
 // Other files stay writable, since builds copy them with their mode.
 func (e Entry) protect() (stamps []byte, err error) {
 	err = fs.WalkDir(os.DirFS(e.Prefix()), ".", func(name string, file fs.DirEntry, err error) error {
-		if err != nil || !file.Type().IsRegular() {
+		if err != nil || !file.Type().IsRegular() || strings.HasSuffix(name, ".pyc") { // Python 2 writes those beside the source
 			if err == nil && file.IsDir() && slices.Contains([]string{"__pycache__", "conda-meta", "cache"}, file.Name()) {
 				return fs.SkipDir
 			}

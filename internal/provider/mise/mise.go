@@ -90,6 +90,9 @@ func (p *provider) Options(ctx context.Context, offers []install.Offer) (options
 	if o.Tool.ID == string(Name) {
 		return []install.Option{p.miseItself()}, notes
 	}
+	if o.Tool.MiseCompiles != "" && p.Platform.OS == host.Linux {
+		notes = append(notes, o.Tool.MiseCompiles)
+	}
 	project, wanted := p.miseProject(o.Dir), o.Packages[0]
 	add := func(scope install.Scope, dir string, steps ...*gate.Step) {
 		option := install.NewOption(scope, Name, slices.Concat(first, steps)...)

@@ -109,6 +109,8 @@ func refuse(ctx context.Context, s install.Setting, w install.Want) (offer insta
 	switch {
 	case s.Platform.OS == host.MacOS && w.Tool.FromApple:
 		offer = w.Unmapped(nil, "It comes with Apple's command line tools. Run: xcode-select --install")
+	case s.Platform.OS == host.Windows && w.Tool.FromMSVC:
+		offer = w.Unmapped(nil, `It comes with Visual Studio. Run: winget install Microsoft.VisualStudio.2022.BuildTools --override "--passive --add Microsoft.VisualStudio.Workload.VCTools --includeRecommended"`)
 	case source == install.NoManager:
 		offer = w.Unmapped(install.NamesElsewhere(w.ID), "No package manager was found. Install one (Homebrew, on macOS), then run this again.%s", byHand)
 	case len(packages) == 0 && len(candidates) > 0:

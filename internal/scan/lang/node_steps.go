@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"prereq/internal/scan/project"
 	"prereq/internal/scan/steps"
 
 	"prereq/internal/document"
@@ -18,13 +19,23 @@ func planByManager(p *steps.Part) {
 	manager, why := p.FirstRequired("pnpm", "yarn", "bun", "npm", "deno")
 	switch {
 	case manager == "":
-	case p.Nearest("pom.xml").Text("pom.xml").Contains("frontend-maven-plugin") && !p.AskedAbout || p.Text("pom.xml").Contains("frontend-maven-plugin"):
+	case runsNodeItself(p.Folder) || !p.AskedAbout && isInMavenBuildWithNode(p.Folder):
 		// Maven gets a Node.js of its own, and runs these itself.
 	case manager == "deno" && p.Has("deno.json", "deno.jsonc"):
 		planDeno(p, why)
 	case p.Has("package.json"):
 		planPackage(p, managerOf(p, manager), why)
 	}
+}
+
+func runsNodeItself(module *project.Folder) bool {
+	return module.Text("pom.xml").Contains("frontend-maven-plugin")
+}
+
+// isInMavenBuildWithNode also looks at the modules beside a folder, one of which may build it.
+func isInMavenBuildWithNode(d *project.Folder) bool {
+	build := d.Nearest("pom.xml")
+	return build != nil && (runsNodeItself(build) || slices.ContainsFunc(build.Folders(), runsNodeItself))
 }
 
 // managerOf prefers the manager that the folder names: its scripts may require a second one.

@@ -47,7 +47,8 @@ func planRuby(p *steps.Part) {
 	}
 	if name := strings.TrimSuffix(append(gemspecs, "")[0], ".gemspec"); plainGemName().MatchString(name) && p.Has("lib/"+name+".rb") && !p.Portable() {
 		// A gem that plugs into a framework need not load by itself.
-		load := bundle(need.Prove, why, "exec", "ruby", "-Ilib", "-e", `begin; require "`+name+`"; rescue NameError; end; puts "`+name+` loads"`)
+		load := bundle(need.Prove, why, "exec", "ruby", "-Ilib", "-e",
+			`begin; require "`+name+`"; puts "`+name+` loads"; rescue NameError => e; puts "`+name+` loads as far as #{e.name}, which its host must define"; end`)
 		load.Proves = need.Loads
 		p.Add(load)
 	}

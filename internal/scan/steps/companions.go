@@ -31,7 +31,9 @@ func planCompanions(p *Part) {
 	}
 	for _, command := range commandsOf(p.Folder) {
 		text, why := withoutRunner(command.text), need.Evidence{Place: command.at, Why: "the guide says so"}
-		isVariant := func(step need.Step) bool { return strings.HasPrefix(step.Command, text) || strings.HasPrefix(text, step.Command) }
+		isVariant := func(step need.Step) bool {
+			return strings.HasPrefix(step.Command, text) || strings.HasPrefix(text, step.Command)
+		}
 		switch {
 		case !command.isCode || !containsAny(text, "work", "beat", "q", "huey", "task", "horizon", "user", "admin"):
 		case slices.ContainsFunc(said, isVariant) || !p.namesOwnFiles(text):
