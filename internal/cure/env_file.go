@@ -24,9 +24,9 @@ func anyEnvFile(l *Loop, failure Failure) []Cure {
 	return l.exportEnvFile(failure, func(string) bool { return failure.Step.Wanted && deadEnd(failure.Log).IsZero() })
 }
 
-// readsSettings reports whether a step runs the application or its tests.
+// readsSettings reports whether a step runs the application, its tests, or a tool that shares its settings.
 func readsSettings(step need.Step) bool {
-	return step.Wanted || step.Kind == need.Prove || step.Kind == need.Test
+	return step.Wanted || step.Role == need.Generate || step.Kind == need.Prove || step.Kind == need.Test
 }
 
 func (l *Loop) exportEnvFile(failure Failure, mayLack func(name string) bool) []Cure {

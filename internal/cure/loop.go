@@ -291,5 +291,5 @@ func (l *Loop) Obstacle(failure Failure) advice.Advice {
 			obstacle = obstacle.Or(failures[len(failures)-1].NextAction)
 		}
 	}
-	return obstacle.Or(deadEnd(failure.Log))
+	return obstacle.Or(deadEnd(failure.Log)).Or(l.unsetByProject(failure))
 }

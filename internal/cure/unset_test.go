@@ -12,7 +12,7 @@ import (
 func TestOnlyTheUsualVariablesGetAValue(t *testing.T) {
 	server := need.ServerNeed{Account: need.Account{User: "shop"}, Private: true}
 	server.ID, server.Port = "server:postgresql", 5433
-	l := &Loop{Project: need.Report{Servers: []need.ServerNeed{server}}}
+	l := &Loop{Project: need.Report{Servers: []need.ServerNeed{server}}, Files: fstest.MapFS{}}
 	failure := Failure{Step: need.Step{Wanted: true}, Log: "The SECRET_KEY setting must not be empty.\nKeyError: 'STRIPE_SECRET_KEY'\ndatabase_url\n  Field required\nKeyError: 'ENCRYPTION_KEY'"}
 	cure := unsetVariables(l, failure)[0]
 	secret := cure.Env.Set["SECRET_KEY"]
@@ -33,5 +33,20 @@ func TestFlaskIsToldItsModule(t *testing.T) {
 	l.Files = fstest.MapFS{"shop/__init__.py": {Data: []byte("def create_app():\n")}}
 	if cures := flaskApplication(l, failure); len(cures) != 1 || cures[0].Key != "FLASK_APP=shop" {
 		t.Errorf("got %+v", cures)
+	}
+}
+
+func TestTheAddressesThatASampleLeavesEmptyAreThoseOfThePrivateServers(t *testing.T) {
+	mysql, redis := need.ServerNeed{Account: need.Account{User: "shop", Database: "shop"}, Private: true}, need.ServerNeed{Private: true}
+	mysql.ID, mysql.Port, redis.ID, redis.Port = "server:mysql", 3307, "server:redis", 6380
+	l := &Loop{Project: need.Report{Servers: []need.ServerNeed{redis, mysql}}}
+	l.Files = fstest.MapFS{"api/.env": {Data: []byte("DATABASE_URL=\nREDIS_URL=\nMONGO_URI=\nDB_HOST=db\nSENTRY_DSN=\n")}}
+	failure := Failure{Step: need.Step{Dir: "api", Wanted: true}, Log: "Cannot resolve environment variable: SENTRY_DSN\nKeyError: 'title'"}
+	want := map[string]string{"DATABASE_URL": "mysql://shop:@localhost:3307/shop", "REDIS_URL": "redis://localhost:6380"}
+	if got := unsetVariables(l, failure)[0].Env.Set; !maps.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	if got := l.Obstacle(failure).String(); !strings.Contains(got, "a value for SENTRY_DSN. Set that in api/.env") {
+		t.Errorf("it says: %s", got)
 	}
 }

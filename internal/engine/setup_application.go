@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"prereq/internal/devshell"
+	"prereq/internal/document"
 	"prereq/internal/host"
 	"prereq/internal/launch"
 	"prereq/internal/need"
@@ -71,6 +72,20 @@ func (s *setup) buildsPagesFor(dir string) bool {
 		}
 	}
 	return slices.ContainsFunc(s.steps, func(o StepOutcome) bool { return o.Bundles && !servedApart[o.Dir] })
+}
+
+var backendFolder = document.Regex(`(?:\A|[/_-])(?:back-?end|server|api)\z`)
+
+// unstartedBackend returns the folder of a backend that was set up, where only another folder's frontend has been started.
+func (s *setup) unstartedBackend() string {
+	isBeyondFrontend := func(o StepOutcome) bool {
+		return o.Kind == need.Launch && (!isScript(o.Step) || o.Dir == "." || backendFolder().MatchString(o.Dir))
+	}
+	i := slices.IndexFunc(s.steps, func(o StepOutcome) bool { return o.Ecosystem != "" && backendFolder().MatchString(o.Dir) })
+	if i < 0 || slices.ContainsFunc(s.steps, isBeyondFrontend) {
+		return ""
+	}
+	return s.steps[i].Dir
 }
 
 // concludeApplication leaves no half of an application running.

@@ -27,6 +27,8 @@ const (
 	Prepare Role = "prepare"
 	Install Role = "install"
 	Add     Role = "add"
+	// Generate makes code from the project's settings.
+	Generate Role = "generate"
 	// Configure prepares a build, and Compile is that build.
 	Configure Role = "configure"
 	Compile   Role = "compile"

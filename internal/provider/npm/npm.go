@@ -100,7 +100,7 @@ func packageOf(tool catalog.Tool) string {
 	if name, found := strings.CutPrefix(tool.Mise, "npm:"); found {
 		return name
 	}
-	if slices.Contains([]string{"pnpm", "yarn", "bun", "deno"}, tool.ID) {
+	if slices.Contains([]string{"npm", "pnpm", "yarn", "bun", "deno"}, tool.ID) {
 		return tool.ID
 	}
 	return ""

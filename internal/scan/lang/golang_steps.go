@@ -38,16 +38,21 @@ func planGo(p *steps.Part) {
 	}
 	test := p.Step(need.Test, why, "go", "test", "./...")
 	p.Add(compilingOnly(test, "-exec=true"), test)
-	if main := cmp.Or(p.First("main.go"), mainBesideGoMod(p)); main != "" {
+	if main := mainFile(p.Folder); main != "" {
 		p.Run(need.Launch, p.Because(main, "the program"), "go", "run", ".")
 	} else if main := p.First("cmd/server/main.go", "cmd/api/main.go", "cmd/web/main.go", "cmd/app/main.go", "cmd/main.go", "app/main.go", onlyProgram(p)); main != "" {
 		p.Run(need.Launch, p.Because(main, "the program"), "go", "run", "./"+path.Dir(main))
 	}
 }
 
-// onlyProgram returns the file of a module's one program under cmd or bin, or "".
+var helperProgram = document.Regex(`lint|check|migrat|seed|worker|client|ctl\z|(?:\A|[_-])(?:gen|generate|cli|tools?|reset)(?:[_-]|\z)`)
+
+// onlyProgram returns the file of a module's one program under cmd or bin that is no helper of another, or "".
 func onlyProgram(p *steps.Part) string {
-	programs := slices.DeleteFunc(slices.Concat(p.Sub("cmd").Folders(), p.Sub("bin").Folders()), func(d *project.Folder) bool { return !d.Has("main.go") })
+	programs := slices.DeleteFunc(slices.Concat(p.Sub("cmd").Folders(), p.Sub("bin").Folders()), func(d *project.Folder) bool { return mainFile(d) == "" })
+	if len(programs) > 1 {
+		programs = slices.DeleteFunc(programs, func(d *project.Folder) bool { return helperProgram().MatchString(d.Name) })
+	}
 	if len(programs) != 1 {
 		return ""
 	}
@@ -55,15 +60,17 @@ func onlyProgram(p *steps.Part) string {
 	if target, _ := steps.MakeTarget(p.Makefile(), steps.LaunchTargets...); target != "" {
 		return ""
 	}
-	return p.Relative(programs[0].File("main.go"))
+	return p.Relative(programs[0].File(mainFile(programs[0])))
 }
 
-// mainBesideGoMod returns a file of a program at the top of a module that has few files there.
-func mainBesideGoMod(p *steps.Part) string {
+// mainFile returns main.go, or the file that has main in a folder of few files, or "".
+func mainFile(d *project.Folder) string {
 	const most = 4
-	if files := p.WithExtension(".go"); len(files) <= most {
+	if d.Has("main.go") {
+		return "main.go"
+	} else if files := d.WithExtension(".go"); len(files) <= most {
 		for _, name := range files {
-			if source := p.SourceFile(name); source.Contains("\nfunc main()") && !source.Contains("go:build") {
+			if source := d.SourceFile(name); source.Contains("\nfunc main()") && !source.Contains("go:build") {
 				return name
 			}
 		}
@@ -110,7 +117,7 @@ func planGoWithoutModule(p *steps.Part, why need.Evidence) {
 
 var godepsPath = document.Regex(`"ImportPath": *"([^"]+)"`)
 
-var exampleName = document.Regex(`(?i)^(?:examples?|samples?|demos?)(?:[_-]|$)|[_-](?:examples|samples|demos)$`)
+var exampleName = document.Regex(`(?i)^(?:examples?|samples?|demos?)(?:[\d_-]|$)|[_-](?:examples|samples|demos)$`)
 
 func isHiddenFromGo(p *steps.Part, folder string) bool {
 	return strings.HasPrefix(folder, "_") || strings.HasPrefix(folder, ".") || p.Exists(folder+"/go.mod")

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -69,12 +70,25 @@ func planPackage(p *steps.Part, manager string, why need.Evidence) {
 			p.Add(load)
 		}
 	}
+	planPrismaClient(p, manifest)
 	// The top of a workspace builds its members, in the order of their dependencies.
 	switch {
 	case p.Above:
 	case !isMember || p.AskedAbout:
 		planScripts(p, manager, manifest.Get("scripts"))
 	}
+}
+
+// planPrismaClient generates the code that the project imports, unless its own install does.
+func planPrismaClient(p *steps.Part, manifest *document.Node) {
+	prisma := cmp.Or(manifest.Get("devDependencies", "prisma"), manifest.Get("dependencies", "prisma"))
+	if prisma == nil || p.Sub("prisma") == nil || strings.Contains(manifest.Get("scripts", "postinstall").Scalar(), "generate") {
+		return
+	}
+	generate := p.Step(need.Deps, need.Evidence{Place: prisma.At, Why: "Prisma's client"}, "npx", "--no-install", "prisma", "generate")
+	generate.Role, generate.Optional, generate.Inputs = need.Generate, true, []string{"package.json", "prisma/schema.prisma"}
+	generate.Fills = []string{"node_modules/.prisma"}
+	p.Add(generate)
 }
 
 // loadAddons requires the direct dependencies that are native, and opens the project's own add-on. A manager may skip their builds and exit 0.

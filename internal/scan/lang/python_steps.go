@@ -9,6 +9,7 @@ import (
 
 	"prereq/internal/document"
 	"prereq/internal/need"
+	"prereq/internal/python"
 	"prereq/internal/scan/project"
 )
 
@@ -100,6 +101,24 @@ func planPythonApplication(p *steps.Part, interpreter []string) {
 			python(need.Launch, p.Because(file, "FastAPI application"), "-m", "uvicorn", "--app-dir", steps.AsArgument(top), steps.AsArgument(module)+":"+app)
 		}
 	}
+	if app := flaskModule(p); app != "" && !p.Planned(need.Launch) && !p.GuideShows("flask run", "flask --app", "gunicorn", "python "+app, "python3 "+app) {
+		python(need.Launch, p.Because(app, "Flask application"), "-m", "flask", "--app", steps.AsArgument(strings.TrimSuffix(app, "/__init__.py")), "run")
+	}
+}
+
+// flaskModule returns the file that makes the application, in a project that is no library.
+func flaskModule(p *steps.Part) string {
+	if !strings.Contains(strings.ToLower(p.Text(p.First("requirements.txt", "Pipfile")).Body), "flask") || p.Has("setup.py") {
+		return ""
+	}
+	for _, name := range []string{"run.py", "main.py", "server.py", "app.py", "__init__.py"} {
+		for _, d := range append([]*project.Folder{p.Folder}, p.Folders()...) {
+			if _, makes := d.SourceFile(name).Find(python.MakesFlaskApp); makes && d.InSideFolder() == p.InSideFolder() {
+				return p.Relative(d.File(name))
+			}
+		}
+	}
+	return ""
 }
 
 // planDjangoCompanions goes by the package that has the site's URLs.

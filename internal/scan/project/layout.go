@@ -23,7 +23,7 @@ var (
 	// suiteFolders are the folders of a test folder that hold a suite. The others hold its data.
 	suiteFolders = Words(`e2e integration acceptance functional browser ui system smoke load`)
 	// sideFolders hold projects that the ordinary build does without.
-	sideFolders = Words(`doc docs documentation website site docsite book guide guides manual wiki blog storybook
+	sideFolders = Words(`doc docs doc-src doc-site documentation website site docsite book guide guides manual wiki blog storybook
 		script scripts tool tools tooling devtools dev hack ci misc contrib extra extras experimental experiments sandbox
 		bench benches benchmark benchmarks perf fuzz fuzzing fuzzer packaging release dist-tools
 		build binding bindings wrappers editor editors extensions integrations deploy deployment deployments`)

@@ -33,7 +33,7 @@ func planMigrations(p *Part) {
 	case p.Has("diesel.toml"):
 		p.Run(need.Migrate, p.Because("diesel.toml", "Diesel migrations"), "diesel", "migration", "run")
 	case schema != "" && p.Exists(strings.TrimSuffix(schema, "schema.prisma")+"migrations"):
-		p.Run(need.Migrate, p.Because(schema, "Prisma migrations"), "npx", "prisma", "migrate", "dev")
+		p.Run(need.Migrate, p.Because(schema, "Prisma migrations"), "npx", "prisma", "migrate", "deploy") // dev may write a migration, or offer a reset
 	case p.Role != project.Member:
 		planDocumentedMigration(p)
 	}

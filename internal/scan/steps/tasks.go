@@ -55,6 +55,9 @@ var LaunchTargets = []string{"dev", "run", "serve", "start"}
 // planTasks adds what the project's own scripts and targets do, where its languages gave no such step.
 func planTasks(p *Part) {
 	if p.Parent != nil && !p.AskedAbout {
+		if p.IsService() && p.Planned(need.Deps) {
+			planTarget(p, need.Launch, LaunchTargets...)
+		}
 		return
 	}
 	if !p.plannedAnywhere(need.Build) && !p.plannedAnywhere(need.Deps) {

@@ -54,3 +54,13 @@ DATABASE_URL=postgres://someone@db.example.invalid/live prereq up --dry-run --js
 fails sh -c "tr -d ' \n' <$said | grep -q '\"steps\":\[[^]]*migrate'"
 prereq uninstall --yes --data >$said 2>&1
 test ! -e $data
+
+# A frontend alone is no application. The backend's worker is named.
+fresh; echo 22 >.nvmrc
+echo '{"scripts": {"dev": "node ../serve.js 18711"}, "dependencies": {"ms": "2.1.3"}}' | put frontend/package.json
+echo '{"scripts": {"build": "true"}, "dependencies": {"ms": "2.1.3"}}' | put backend/package.json
+echo 'require("http").createServer((_, response) => response.end()).listen(process.argv[2], "127.0.0.1")' >serve.js
+fails up; says 'answers in backend: no command'
+sed -i 's|"build": "true"|"start": "node ../serve.js 18712", "worker": "node jobs.js"|' backend/package.json
+up; says 'answers in backend'; says 'answers in frontend'; says 'a worker: .*npm run worker'
+prereq stop >$said

@@ -32,3 +32,8 @@ echo '{"name": "shop", "workspaces": ["packages/*"]}' >package.json
 echo '{"name": "cart", "scripts": {"test": "node --test"}}' | put packages/cart/package.json
 echo 'require("node:test")("adds", () => {})' >packages/cart/cart.test.js
 setup --test; says '✓ tests pass.*1 passed'
+
+# The npm that the project names, where Node.js comes with another.
+fresh; echo 22 >.nvmrc
+echo '{"name": "shop", "packageManager": "npm@8.15.0", "dependencies": {"ms": "2.1.3"}}' >package.json
+setup; prereq run -- npm --version | grep -q '^8\.'
