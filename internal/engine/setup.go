@@ -91,6 +91,8 @@ type setup struct {
 	base *devshell.Shell
 	// endSteps is nil until the checkout has been readied for steps.
 	endSteps func()
+	// urlIsEmpty is true when the report's URL gives 404.
+	urlIsEmpty bool
 	// abandoned holds the failed steps that a fallback has replaced.
 	abandoned []StepOutcome
 }

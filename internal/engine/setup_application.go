@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"os"
@@ -56,7 +55,11 @@ func (s *setup) launch(ctx context.Context, shell devshell.Shell, outcome *StepO
 		_, err = io.WriteString(log, "\nprereq: "+result.Detail+"\n")
 		return host.Exit{Code: 1, Cancelled: ctx.Err() != nil}, err
 	}
-	s.report.URL, s.report.Logs = cmp.Or(s.report.URL, result.URL), append(s.report.Logs, request.Process.Log())
+	// Beside an API that has nothing at its root, the address to open is the frontend's.
+	if s.report.URL == "" || s.urlIsEmpty && result.URL != "" {
+		s.report.URL, s.urlIsEmpty = result.URL, result.IsEmpty
+	}
+	s.report.Logs = append(s.report.Logs, request.Process.Log())
 	if result.IsOpen {
 		s.report.Notes = append(s.report.Notes, "`"+outcome.FromRoot()+"` listens on every address, so other machines can reach it.")
 	}

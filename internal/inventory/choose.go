@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"prereq/internal/catalog"
@@ -75,7 +76,8 @@ func copyOf(f need.Finding, chosen toolCopy) Copy {
 	if len(f.Parts) > 0 && len(chosen.versions) > 0 {
 		c.Version = chosen.versions[0]
 	}
-	if tool, _ := catalog.FindTool(f.ID); f.Exact == nil && (tool.Interchangeable || f.UsualName != "") {
+	isPython2 := f.ID == "python" && strings.HasPrefix(f.Version, "2.") // which must not hide the machine's python3
+	if tool, _ := catalog.FindTool(f.ID); f.Exact == nil && !isPython2 && (tool.Interchangeable || f.UsualName != "") {
 		c.Name = tool.Executables[0]
 	}
 	return c

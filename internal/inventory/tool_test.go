@@ -211,3 +211,12 @@ func TestAdviceToInstallBeginsWithTheCommand(t *testing.T) {
 		}
 	}
 }
+
+func TestPython2IsNeverCalledPython3(t *testing.T) {
+	for number, want := range map[string]string{"2.7.15": "python", "3.12.1": "python3"} {
+		found := need.Finding{Need: need.New("python"), Status: need.Status{Version: number}}
+		if got := copyOf(found, toolCopy{candidate: candidate{name: "python"}}).Name; got != want {
+			t.Errorf("%s is called %s", number, got)
+		}
+	}
+}

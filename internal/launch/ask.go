@@ -73,7 +73,7 @@ func get(ctx context.Context, listener netip.AddrPort, address string, isGood fu
 		return Result{Detail: address + " gives no answer in HTTP"}
 	}
 	_ = response.Body.Close()
-	result := Result{Detail: fmt.Sprintf("%s gives %d", address, response.StatusCode)}
+	result := Result{Detail: fmt.Sprintf("%s gives %d", address, response.StatusCode), IsEmpty: response.StatusCode == http.StatusNotFound}
 	if isGood(response) {
 		result.URL = address
 	}

@@ -37,6 +37,8 @@ type Result struct {
 	URL string
 	// Detail says what it answered, or why it did not.
 	Detail string
+	// IsEmpty is true when the answer was 404.
+	IsEmpty bool
 	// IsOpen is true when it listens beyond loopback.
 	IsOpen bool
 	// Silent is true of a program that goes on, and listens nowhere, such as a watcher.

@@ -107,7 +107,7 @@ func SetupEnd(s Screen, r engine.SetupReport) {
 	left := slices.DeleteFunc(slices.Clone(r.Steps), func(o engine.StepOutcome) bool { return o.Status != engine.NotRun })
 	switch _, stopped := r.StoppedServer(); {
 	case r.URL != "":
-		s.stepsLeft(left, need.FirstAccount, need.Worker)
+		s.stepsLeft(left, need.Migrate, need.FirstAccount, need.Worker)
 		s.advice(r.NextAction)
 	case stopped || !r.Success || len(left) == 0:
 		s.advice(r.NextAction)

@@ -42,6 +42,8 @@ func planScripts(p *steps.Part, manager string, scripts *document.Node) {
 			p.Run(kind, need.Evidence{Place: script.At, Why: "the script " + script.Key}, manager, verb, script.Key)
 		case kind == need.Build && p.Workspace:
 			planMemberBuilds(p, manager)
+		case kind == need.Launch && p.Workspace && !p.Above:
+			planMemberLaunches(p, manager, verb)
 		case kind == need.Test && p.Workspace && !p.Above:
 			for d := range p.Tree() {
 				if test := findScript(d.JSON("package.json").Get("scripts"), kind); d.Role == project.Member && test != nil && !d.InSideFolder() {
@@ -89,6 +91,43 @@ func ends(script string) bool {
 	return !slices.ContainsFunc(strings.Fields(script), func(word string) bool {
 		return word == "--watch" || word == "--watchAll" || word == "docker" || word == "docker-compose"
 	})
+}
+
+var applicationFolder = document.Regex(`\A(?:apps/[^/]+|(?:[^/]+/)?(?:web|api|app|server|client|frontend|backend))\z`)
+
+// planMemberLaunches is for a workspace whose top starts nothing. It takes the members that the guide starts, else those that are applications.
+func planMemberLaunches(p *steps.Part, manager, verb string) {
+	var shown, usual []need.Step
+	for d := range p.Tree() {
+		if d.Role != project.Member {
+			continue
+		}
+		manifest := d.JSON("package.json")
+		script := findScript(manifest.Get("scripts"), need.Launch)
+		if script == nil {
+			continue
+		}
+		step := need.NewStep(need.Launch, d.Path, need.Evidence{Place: script.At, Why: "the script " + script.Key}, manager, verb, script.Key)
+		names := []string{manifest.Get("name").Scalar(), p.Relative(d.Path)}
+		if _, isShown := p.GuideCommand(func(text string) bool { return runsInMember(text, manager, script.Key, names) }); isShown {
+			shown = append(shown, step)
+		} else if applicationFolder().MatchString(p.Relative(d.Path)) && !d.InSideFolder() {
+			usual = append(usual, step)
+		}
+	}
+	if len(shown) == 0 {
+		shown = usual
+	}
+	p.Add(shown...)
+}
+
+// runsInMember is true of `pnpm --filter web dev`, `yarn workspace web dev` and `npm run dev --workspace=web`.
+func runsInMember(command, manager, script string, names []string) bool {
+	if !strings.HasPrefix(command, manager+" ") {
+		return false
+	}
+	words := strings.Fields(strings.ReplaceAll(command, "=", " "))
+	return slices.Contains(words, script) && slices.ContainsFunc(names, func(name string) bool { return slices.Contains(words, name) })
 }
 
 // planMemberBuilds is for a workspace whose top has no build script.

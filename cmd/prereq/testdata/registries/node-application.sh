@@ -59,8 +59,9 @@ test ! -e $data
 fresh; echo 22 >.nvmrc
 echo '{"scripts": {"dev": "node ../serve.js 18711"}, "dependencies": {"ms": "2.1.3"}}' | put frontend/package.json
 echo '{"scripts": {"build": "true"}, "dependencies": {"ms": "2.1.3"}}' | put backend/package.json
-echo 'require("http").createServer((_, response) => response.end()).listen(process.argv[2], "127.0.0.1")' >serve.js
+echo 'require("http").createServer((_, response) => response.writeHead(process.argv[2] == 18711 ? 200 : 404).end()).listen(process.argv[2], "127.0.0.1")' >serve.js
 fails up; says 'answers in backend: no command'
 sed -i 's|"build": "true"|"start": "node ../serve.js 18712", "worker": "node jobs.js"|' backend/package.json
 up; says 'answers in backend'; says 'answers in frontend'; says 'a worker: .*npm run worker'
+test "$(url)" = http://localhost:18711/
 prereq stop >$said
