@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/hex"
 	"slices"
@@ -41,10 +42,17 @@ func filledIn(sample string, addresses map[string]string) (settings string, left
 		case isUnset && secretWord().MatchString(name):
 			left = append(left, name)
 		}
-		if value != parts[3] && strings.HasPrefix(parts[4], "#") {
-			value += " "
+		// Some readers, such as django-environ and Docker, take a comment after a value for a part of it.
+		start, rest := parts[1], parts[4]
+		if parts[3] == "" && value != "" {
+			start = strings.TrimRight(start, " \t")
 		}
-		filled.WriteString(parts[1] + value + parts[4])
+		if comment := strings.TrimSpace(rest); comment != "" && (rest[0] != '#' || value != parts[3]) {
+			rest = rest[len(strings.TrimRight(rest, "\r\n")):]
+			mark, assignment := start[:len(start)-len(strings.TrimPrefix(start, "\ufeff"))], strings.TrimPrefix(start, "\ufeff")
+			start = mark + comment + cmp.Or(rest, "\n") + assignment
+		}
+		filled.WriteString(start + value + rest)
 	}
 	return filled.String(), left
 }

@@ -11,8 +11,11 @@ func TestASampleIsFilledIn(t *testing.T) {
 	for line, want := range map[string]string{
 		"SECRET_KEY=change-me\n":                    "SECRET_KEY=" + random + "\n",
 		"\ufeffJWT_SECRET=\r\n":                     "\ufeffJWT_SECRET=" + random + "\r\n",
-		`export APP_SECRET="REPLACE WITH LONG" # a`: "export APP_SECRET=" + random + " # a",
-		"SESSION_SECRET= # needed":                  "SESSION_SECRET= " + random + " # needed",
+		`export APP_SECRET="REPLACE WITH LONG" # a`: "# a\nexport APP_SECRET=" + random,
+		"SESSION_SECRET= # needed":                  "# needed\nSESSION_SECRET=" + random,
+		"\ufeffTIMEOUT=30  # seconds\r\n":           "\ufeff# seconds\r\nTIMEOUT=30\r\n",
+		"COLOR=#fff":                                "",
+		`TITLE="a # b"`:                             "",
 		"APP_KEY=":                                  "APP_KEY=[0-9a-f]{32}",
 		"DB_PORT=5432\n":                            "DB_PORT=5433\n",
 		"SECRET_KEY=k3pt-as-it-is":                  "",

@@ -48,7 +48,7 @@ func All() (readers []project.Reader, planners []steps.Planner) {
 	for _, e := range ecosystems() {
 		readers, native, planners = append(readers, e.Manifests...), append(native, e.Native...), append(planners, e.plan)
 	}
-	readers = slices.Concat(readers, native, []project.Reader{LooseC()})
+	readers = slices.Concat(readers, native, []project.Reader{LoosePython(), LooseC()})
 	for i := range readers {
 		readers[i].ReadsManifests = true
 	}

@@ -108,17 +108,12 @@ func planPythonApplication(p *steps.Part, interpreter []string) {
 
 // flaskModule returns the file that makes the application, in a project that is no library.
 func flaskModule(p *steps.Part) string {
-	if !strings.Contains(strings.ToLower(p.Text(p.First("requirements.txt", "Pipfile")).Body), "flask") || p.Has("setup.py") {
+	requirements := p.First("requirements.txt", "Pipfile")
+	usesFlask := strings.Contains(strings.ToLower(p.Text(requirements).Body), "flask") || requirements == "" && !p.Has("pyproject.toml")
+	if !usesFlask || p.Has("setup.py") {
 		return ""
 	}
-	for _, name := range []string{"run.py", "main.py", "server.py", "app.py", "__init__.py"} {
-		for _, d := range append([]*project.Folder{p.Folder}, p.Folders()...) {
-			if _, makes := d.SourceFile(name).Find(python.MakesFlaskApp); makes && d.InSideFolder() == p.InSideFolder() {
-				return p.Relative(d.File(name))
-			}
-		}
-	}
-	return ""
+	return makerOf(p.Folder, python.MakesFlaskApp)
 }
 
 // planDjangoCompanions goes by the package that has the site's URLs.

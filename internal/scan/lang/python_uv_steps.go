@@ -253,6 +253,9 @@ func (r *pipRequest) readProject(p *steps.Part, manager string) {
 		for _, extra := range extras {
 			r.add("--extra", extra)
 		}
+	case len(r.arguments) == 0 && !p.Has(devRequirements...):
+		_, framework := webApplication(p.Folder)
+		r.add(framework...)
 	}
 }
 
