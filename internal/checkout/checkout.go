@@ -30,6 +30,8 @@ type Checkout struct {
 	runtime   string
 	// madeNow holds the folders of dependencies that this run has made.
 	madeNow map[string]bool
+	// copied holds the settings files that this run has made, with what it wrote.
+	copied map[string]string
 	// renewed holds the folders whose dependencies are to be installed afresh.
 	renewed map[string]bool
 	notes   []string
@@ -37,7 +39,8 @@ type Checkout struct {
 
 // Open returns the checkout at an absolute path. It reads nothing yet.
 func Open(platform host.Platform, root string) *Checkout {
-	c := &Checkout{platform: platform, root: root, files: host.Confined(root), madeNow: map[string]bool{}, renewed: map[string]bool{}}
+	c := &Checkout{platform: platform, root: root, files: host.Confined(root)}
+	c.madeNow, c.renewed, c.copied = map[string]bool{}, map[string]bool{}, map[string]string{}
 	c.forgetIndex()
 	return c
 }

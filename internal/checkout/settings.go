@@ -47,16 +47,44 @@ func (c *Checkout) copySample(step need.Step, log io.Writer) host.Exit {
 				content, mode = []byte(filled), 0o600
 			}
 		}
-		if err = c.files.Create(settingsFile(step), content, mode); err == nil && len(left) > 0 {
+		if err = c.files.Create(settingsFile(step), content, mode); err != nil {
+			return err
+		}
+		if c.copied[settingsFile(step)] = string(content); len(left) > 0 {
 			c.note("%s has no value yet for the keys of other services: %s.", settingsFile(step), someOf(left))
 		}
-		return err
+		return nil
 	})
 	if err != nil && !errors.Is(err, fs.ErrExist) {
 		fmt.Fprintln(log, "cp:", err)
 		return host.Exit{Code: 1}
 	}
 	return host.Exit{}
+}
+
+var emptyValue = document.Regex(`^(?:export[ \t]+)?\w+[ \t]*=[ \t]*(?:""|'')?\r?$`)
+
+// IsFreshCopy reports whether this run has made a settings file, and nothing has changed it since.
+func (c *Checkout) IsFreshCopy(name string) bool {
+	written, made := c.copied[name]
+	return made && c.confined(func(files fs.FS) error {
+		if now, err := textfile.ReadBytes(files, name, 2*largestSettings); err != nil || string(now) != written {
+			return fs.ErrInvalid
+		}
+		return nil
+	}) == nil
+}
+
+// DropEmptyValues makes comments of the keys without a value, in a fresh copy alone.
+func (c *Checkout) DropEmptyValues(name string) {
+	if !c.IsFreshCopy(name) {
+		return
+	}
+	content := emptyValue().ReplaceAllString(c.copied[name], "# $0")
+	if err := errors.Join(c.files.RemoveAll(name), c.files.Create(name, []byte(content), 0o600)); err != nil {
+		c.note("%s could not be written again: %v", name, err)
+	}
+	c.copied[name] = content
 }
 
 var (

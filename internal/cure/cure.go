@@ -53,6 +53,8 @@ type Cure struct {
 	Undo []need.Edit `json:"undo,omitempty"`
 	// Copy holds a sample, and the file that it is to be copied to.
 	Copy []string `json:"copy,omitempty"`
+	// WithoutEmpty is a settings file of this run's making, whose keys without a value become comments.
+	WithoutEmpty string `json:"-"`
 	// Renew has the dependencies installed afresh, both when the cure is applied and when it is dropped.
 	Renew bool `json:"renew,omitempty"`
 	// OfInstaller marks a cure of how things are installed, and not of what is.
@@ -81,7 +83,7 @@ func (c Cure) Changes() []string {
 	for _, id := range slices.Sorted(maps.Keys(c.Versions)) {
 		changes = append(changes, id+" "+c.Versions[id])
 	}
-	if c.Copy != nil || c.EnvFile != "" {
+	if c.Copy != nil || c.EnvFile+c.WithoutEmpty != "" {
 		changes = append(changes, c.Key)
 	}
 	for _, edit := range c.Edits {

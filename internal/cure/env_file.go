@@ -57,3 +57,35 @@ func EnvFileVariables(text string, getenv func(string) string) map[string]string
 	maps.DeleteFunc(variables, func(name, _ string) bool { return getenv(name) != "" || strings.Contains(name, ".") })
 	return variables
 }
+
+var refusesEmptyValue = document.Regex(`(?:base 10|to float|[Ii]nvalid truth value):? ''|input_value=''|parsing "": invalid syntax|is not allowed to be empty|For input string: ""`)
+
+// withoutEmptyValues is for a sample whose empty keys hide the defaults of the code.
+func withoutEmptyValues(l *Loop, failure Failure) []Cure {
+	file := path.Join(failure.Step.Dir, ".env")
+	if !readsSettings(failure.Step) || !refusesEmptyValue().MatchString(failure.Log) || l.IsFreshCopy == nil || !l.IsFreshCopy(file) {
+		return nil
+	}
+	// It only finishes the copy that the plan showed, and a later run could not.
+	return []Cure{{
+		Kind: Step, Key: file + " without its empty values", Why: "prereq's copy of the sample hides the defaults of the code", WithoutEmpty: file, Approved: true, Local: true,
+	}}
+}
+
+// namedInSample makes the .env that the scan saw no reader of, once a log names one of the sample's variables.
+func namedInSample(l *Loop, failure Failure) []Cure {
+	file := path.Join(failure.Step.Dir, ".env")
+	if !readsSettings(failure.Step) || l.text(file) != "" {
+		return nil
+	}
+	named := variableName().FindAllString(failure.Log, document.MostMatches)
+	for _, ending := range []string{".example", ".sample", ".template", ".dist", "-example", "_example"} {
+		variables := l.envFile(file + ending)
+		if slices.ContainsFunc(named, func(name string) bool { _, has := variables[name]; return has }) {
+			c := copyCure(file+ending, file)
+			c.Why = "the project reads a variable that its sample has"
+			return []Cure{c}
+		}
+	}
+	return nil
+}

@@ -61,6 +61,8 @@ type Loop struct {
 	Files fs.FS
 	Paths func() []string
 	Day   time.Time
+	// IsFreshCopy reports whether this run has made a settings file from its sample. It may be nil.
+	IsFreshCopy func(name string) bool
 	// Memory holds the cures that are in effect.
 	Memory *Memory
 
@@ -110,6 +112,9 @@ func (l *Loop) Run(ctx context.Context, work Work) (*Failure, error) {
 			l.dropBackTo(furthest)
 			continue
 		case failure.Step.Kind != need.Prove && failure.Step.Kind != need.Test:
+			for _, c := range l.onTrial {
+				l.tried[c.Key] = c.Kind != Variable // a later step may lack the same
+			}
 			l.drop(len(l.onTrial))
 		}
 		// What has let more of the tests load is kept.

@@ -37,6 +37,7 @@ func (s *session) newCurer(request InstallRequest, watcher Watcher) *curer {
 	}
 	loop := &cure.Loop{Sources: cure.Sources(), Platform: s.Platform, Project: scanned, Manager: manager, Memory: s.memory, Fixes: []cure.Fix{}}
 	loop.Files, loop.Paths, loop.Day = confinedFS(s.project.Root), sync.OnceValue(s.checkout.Files), gitindex.CommitDate(s.project.Root)
+	loop.IsFreshCopy = s.checkout.IsFreshCopy
 	return &curer{session: s, loop: loop, request: request, watcher: watcher, installed: map[string]bool{}}
 }
 
@@ -87,6 +88,7 @@ func (s *session) changeCheckout(c cure.Cure) {
 	if c.Rebuild {
 		s.checkout.ExpireObjects()
 	}
+	s.checkout.DropEmptyValues(c.WithoutEmpty)
 	if len(c.Copy) == 2 {
 		s.checkout.CopySample(c.Copy[0], c.Copy[1])
 	}

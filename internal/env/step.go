@@ -69,7 +69,7 @@ func nodeHeaders(p host.Platform, dir string) []string {
 	return entries
 }
 
-var oldNPM = document.Regex(`^ +"version": "[2-6]\.`)
+var oldNPM = document.Regex(`^  "version": "[2-6]\.`)
 
 func text(files fs.FS, name string) string {
 	const largest = 1 << 20

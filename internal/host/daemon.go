@@ -26,7 +26,12 @@ func (d Daemon) Stop(ctx context.Context, signal Signal, patience time.Duration)
 		return // the number is another's now
 	}
 	leader := &os.Process{Pid: d.PID}
+	// They are listed first, since one whose parent has ended can no longer be told from a stranger.
+	var members []Daemon
 	if d.Runs() {
+		for _, pid := range family(d.PID) {
+			members = append(members, Daemon{pid, birth(pid)})
+		}
 		signal.send(leader)
 	}
 	for end := time.Now().Add(patience); d.Runs() && time.Now().Before(end) && ctx.Err() == nil; {
@@ -34,6 +39,11 @@ func (d Daemon) Stop(ctx context.Context, signal Signal, patience time.Duration)
 	}
 	if sameBoot(d.Birth) {
 		killGroup(leader)
+	}
+	for _, member := range members {
+		if process, err := os.FindProcess(member.PID); err == nil && member.Runs() {
+			_ = process.Kill() // it may just have ended
+		}
 	}
 }
 

@@ -21,9 +21,21 @@ func birth(pid int) string {
 	return fmt.Sprint(boot, " ", process.Proc.P_starttime.Nano())
 }
 
+func parentOf(pid int) int {
+	process, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return 0
+	}
+	return int(process.Eproc.Ppid)
+}
+
 func listeners(ctx context.Context, leader int) (addresses []netip.AddrPort) {
 	var listed strings.Builder
-	_, _ = Run(ctx, Command{Argv: []string{"/usr/sbin/lsof", "-a", "-g", strconv.Itoa(leader), "-iTCP", "-sTCP:LISTEN", "-nP", "-Fn"}}, &listed, io.Discard)
+	pids := strconv.Itoa(leader)
+	for _, pid := range family(leader) {
+		pids += "," + strconv.Itoa(pid)
+	}
+	_, _ = Run(ctx, Command{Argv: []string{"/usr/sbin/lsof", "-a", "-p", pids, "-iTCP", "-sTCP:LISTEN", "-nP", "-Fn"}}, &listed, io.Discard)
 	for line := range strings.FieldsSeq(listed.String()) {
 		if address, err := netip.ParseAddrPort(strings.Replace(strings.TrimPrefix(line, "n"), "*", "0.0.0.0", 1)); err == nil {
 			addresses = append(addresses, address)

@@ -11,8 +11,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-
-	"golang.org/x/sys/unix"
 )
 
 // birth is the boot of the machine and of its container, and the process's start. It is "" for a process that has ended.
@@ -25,21 +23,28 @@ func birth(pid int) string {
 }
 
 func startTime(pid int) string {
+	const started = 19
+	return statField(pid, started)
+}
+
+func parentOf(pid int) int {
+	parent, _ := strconv.Atoi(statField(pid, 1))
+	return parent
+}
+
+// statField counts from the end of the process's name, which may hold spaces. It is "" for a process that has ended.
+func statField(pid, index int) string {
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	const state, started = 0, 19 // counted from the end of its name, which may hold spaces
 	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-	if len(fields) <= started || fields[state] == "Z" {
+	if len(fields) <= index || fields[0] == "Z" {
 		return ""
 	}
-	return fields[started]
+	return fields[index]
 }
 
 func listeners(_ context.Context, leader int) (addresses []netip.AddrPort) {
 	open := map[string]bool{}
-	for _, pid := range processIDs() {
-		if session, err := unix.Getsid(pid); err != nil || session != leader {
-			continue
-		}
+	for _, pid := range family(leader) {
 		files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", pid))
 		for _, file := range files {
 			target, _ := os.Readlink(file)

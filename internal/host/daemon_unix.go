@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // Spawn starts a command in a session of its own, and leaves it running. user is nil for this one.
@@ -42,4 +44,21 @@ func Spawn(command Command, user *User, log string) (Daemon, <-chan Exit, error)
 func sameBoot(born string) bool {
 	boot, _, _ := strings.Cut(born, " ")
 	return strings.HasPrefix(birth(os.Getpid()), boot+" ")
+}
+
+// family returns the processes of a session, and those that they have started in sessions of their own, as Turborepo does.
+func family(leader int) (pids []int) {
+	children := map[int][]int{}
+	for _, pid := range processIDs() {
+		if session, err := unix.Getsid(pid); err == nil && session == leader {
+			pids = append(pids, pid)
+		} else {
+			parent := parentOf(pid)
+			children[parent] = append(children[parent], pid)
+		}
+	}
+	for i := 0; i < len(pids); i++ {
+		pids = append(pids, children[pids[i]]...)
+	}
+	return pids
 }

@@ -16,3 +16,5 @@ func birth(int) string { return "" }
 func sameBoot(string) bool { return false }
 
 func listeners(context.Context, int) []netip.AddrPort { return nil }
+
+func family(int) []int { return nil }

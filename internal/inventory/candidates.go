@@ -140,6 +140,9 @@ func (v *view) inFolders(dirs []string, tool catalog.Tool) []candidate {
 func (s *search) inInstalls(v *view, q query) []candidate {
 	var byRank [3][]candidate
 	for _, in := range slices.Concat(v.installs(), v.otherJDKs(q.tool), v.packageFolders(q.tool)) {
+		if s.belongsToAnotherCopy(v, q, in) {
+			continue
+		}
 		for _, name := range q.tool.Executables {
 			if path, ok := v.executableInInstall(in.dir, q.tool, name); ok {
 				rank := s.rank(q, in)
@@ -149,6 +152,16 @@ func (s *search) inInstalls(v *view, q query) []candidate {
 		}
 	}
 	return slices.Concat(byRank[:]...)
+}
+
+// belongsToAnotherCopy is true of the npm of a Node.js that was not chosen: no PATH has the one without the other.
+func (s *search) belongsToAnotherCopy(v *view, q query, in install) bool {
+	bringer, needed := s.answers[q.tool.ComesWith]
+	if !needed || bringer().chosen.path == "" || host.Within(bringer().chosen.path, in.dir) || need.Allowed(q.constraints).Any() {
+		return false
+	}
+	_, holdsOne := v.executableInInstall(in.dir, catalog.Tool{}, bringer().chosen.name)
+	return holdsOne
 }
 
 // rank is 0 for the very version asked for, or the npm of the chosen Node.js; 1 for one that fits; else 2.

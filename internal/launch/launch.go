@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/netip"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -123,8 +124,14 @@ func onLoopback(command host.Command) host.Command {
 	for i, word := range command.Argv {
 		command.Argv[i] = strings.ReplaceAll(word, "0.0.0.0", "127.0.0.1")
 	}
-	command.Env = host.Env{"SERVER_ADDRESS=127.0.0.1", "BINDING=127.0.0.1", "BROWSER=none", "PYTHONUNBUFFERED=1", "STREAMLIT_SERVER_ADDRESS=127.0.0.1",
-		"STREAMLIT_SERVER_HEADLESS=true"}.With(command.Env...)
+	defaults := host.Env{"BROWSER=none", "PYTHONUNBUFFERED=1", "STREAMLIT_SERVER_ADDRESS=127.0.0.1", "STREAMLIT_SERVER_HEADLESS=true"}
+	// These names mean something else to other programs: many in Go want a port in SERVER_ADDRESS.
+	for manifest, name := range map[string]string{"pom.xml": "SERVER_ADDRESS", "build.gradle": "SERVER_ADDRESS", "build.gradle.kts": "SERVER_ADDRESS", "Gemfile": "BINDING"} {
+		if host.Exists(filepath.Join(command.Dir, manifest)) {
+			defaults = defaults.With(name + "=127.0.0.1")
+		}
+	}
+	command.Env = defaults.With(command.Env...)
 	return command
 }
 

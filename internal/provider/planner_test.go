@@ -180,3 +180,12 @@ func TestWindowsGetsItsCompilerFromVisualStudio(t *testing.T) {
 		t.Errorf("%+v", plan)
 	}
 }
+
+func TestAToolInPythonGetsAPythonThatHasSettled(t *testing.T) {
+	s := machine(t, host.Linux, "micromamba")
+	s.ForSetup = true
+	write(t, s.Platform.System("/lib/ld-linux-aarch64.so.1"), "")
+	if packages := planFor(t, s, "pipenv").PackagesOf("pipenv"); len(packages) != 2 || !strings.HasPrefix(packages[1], "python<3.") {
+		t.Errorf("got %q", packages)
+	}
+}

@@ -38,3 +38,20 @@ fails up
 says '✗ answers: .* gives 500'
 fails get http://localhost:18811/ 2>/dev/null
 prereq stop >$said
+
+# An application that lists no requirements, and whose sample would hide a default of its code.
+fresh
+printf 'MAIL_PORT=\nWORKERS=2  # for each core\n' >.env.example; echo .env >.gitignore
+put app.py <<'F'
+import os, dotenv, flask
+dotenv.load_dotenv()
+port, workers = int(os.getenv("MAIL_PORT", 25)), int(os.environ["WORKERS"])
+app = flask.Flask(__name__)
+app.route("/")(lambda: f"mail {port}")
+F
+FLASK_RUN_PORT=18714 up; get "$(url)" | grep -q 'mail 25'; says 'without its empty values'
+prereq stop >$said
+
+# A file that was there is the user's.
+cp .env.example .env
+FLASK_RUN_PORT=18714 fails up; cmp .env .env.example

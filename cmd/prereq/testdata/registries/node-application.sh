@@ -65,3 +65,11 @@ sed -i 's|"build": "true"|"start": "node ../serve.js 18712", "worker": "node job
 up; says 'answers in backend'; says 'answers in frontend'; says 'a worker: .*npm run worker'
 test "$(url)" = http://localhost:18711/
 prereq stop >$said
+
+# A task runner may give each task a session of its own. It is found there, and stopped. No variable of Spring's reaches it.
+fresh; echo 22 >.nvmrc
+echo '{"scripts": {"dev": "test -z $SERVER_ADDRESS && setsid --fork --wait node serve.js"}}' >package.json
+echo 'require("http").createServer((_, response) => response.end()).listen(18713, "127.0.0.1")' >serve.js
+up; test "$(url)" = http://localhost:18713/
+prereq stop >$said
+fails get http://localhost:18713/ 2>/dev/null
