@@ -41,6 +41,8 @@ type Cure struct {
 	FileList bool `json:"file_list,omitempty"`
 	// Servers are to be started.
 	Servers []string `json:"-"`
+	// Login is for the one of them that is private.
+	Login Login `json:"login,omitzero"`
 	// Versions holds, by id, the range that a tool has to be in from now on.
 	Versions map[string]string `json:"versions,omitempty"`
 	Env      env.Layer         `json:"env,omitzero"`
@@ -83,7 +85,7 @@ func (c Cure) Changes() []string {
 	for _, id := range slices.Sorted(maps.Keys(c.Versions)) {
 		changes = append(changes, id+" "+c.Versions[id])
 	}
-	if c.Copy != nil || c.EnvFile+c.WithoutEmpty != "" {
+	if c.Copy != nil || c.EnvFile+c.WithoutEmpty+c.Login.Server != "" {
 		changes = append(changes, c.Key)
 	}
 	for _, edit := range c.Edits {
@@ -102,7 +104,7 @@ func (c Cure) Summary() string {
 
 // isStanding reports whether the cure is a part of the environment, which can be taken out again.
 func (c Cure) isStanding() bool {
-	return len(c.Versions)+len(c.Edits) > 0 || c.Fallback+c.EnvFile != "" || c.JDKs || !c.Env.IsZero()
+	return len(c.Versions)+len(c.Edits) > 0 || c.Fallback+c.EnvFile+c.Login.Server != "" || c.JDKs || !c.Env.IsZero()
 }
 
 // installing returns the cure with one more need, which name asks for.

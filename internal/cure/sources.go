@@ -4,7 +4,7 @@ package cure
 func Sources() []Source {
 	return []Source{
 		nextProvider, systemServers, certificates, pythonImports, pythonReleases,
-		withoutEmptyValues, namedInSample, namedInEnvFile, unsetVariables, flaskApplication,
+		withoutEmptyValues, namedInSample, namedInEnvFile, unsetVariables, unsetAddresses, unknownLogins, flaskApplication,
 		pythonTests, pythonInstall, toolchains, unlockedCargo,
 		fromRules, missing, stoppedServers, searchPaths, defaultConfiguration, compilerFlags, fileList,
 		featuresOfCI, otherVersions, withoutDocumentation, hinted, reconfigure, anyEnvFile, pythonOfItsDay, npmOfItsDay, otherTests, fallbacks,

@@ -49,6 +49,34 @@ func unsetVariables(l *Loop, failure Failure) []Cure {
 			values[name] = value
 		}
 	}
+	return settingVariables(values)
+}
+
+var (
+	holdsSettings = document.Regex(`(?i)(?:\A|/)(?:settings|config|configuration|database|db|env|knexfile|ormconfig|data-?source)(?:[/.][\w.-]*)?\.(?:py|[cm]?[jt]s|go)\z`)
+	readsVariable = document.Regex(`(?:[Gg]etenv\(|environ(?:\.get\(|\[))["']([A-Z_]+)["'][)\]]|process\.env\.([A-Z_]+)[ \t]*(?:[,;)}!]|$|as )`)
+)
+
+// unsetAddresses is for settings that read a server's address from variables with no default, and fail without naming them.
+func unsetAddresses(l *Loop, failure Failure) []Cure {
+	if !failure.Step.Wanted || !slices.ContainsFunc(l.Project.Servers, func(s need.ServerNeed) bool { return s.Private }) || !deadEnd(failure.Log).IsZero() {
+		return nil
+	}
+	const mostFiles = 40
+	files := slices.DeleteFunc(slices.SortedStableFunc(slices.Values(l.Paths()), byDepth), func(name string) bool { return !holdsSettings().MatchString(name) })
+	values, inFile := map[string]string{}, l.envFile(path.Join(failure.Step.Dir, ".env"))
+	for _, file := range files[:min(len(files), mostFiles)] {
+		for _, match := range readsVariable().FindAllStringSubmatch(l.text(file), document.MostMatches) {
+			name := match[1] + match[2]
+			if value := l.usualValue(name); serverSetting().MatchString(name) && value != "" && l.Platform.Getenv(name)+inFile[name] == "" {
+				values[name] = value
+			}
+		}
+	}
+	return settingVariables(values)
+}
+
+func settingVariables(values map[string]string) []Cure {
 	if len(values) == 0 {
 		return nil
 	}
@@ -104,9 +132,10 @@ func (l *Loop) ownServer(word, part string) string {
 	user, password, database := server.Account.User, server.Account.Password.Reveal(), server.Account.Database
 	if entry.Relational {
 		user = cmp.Or(user, l.Platform.UserName())
+		database = cmp.Or(database, user)
 	}
 	if entry.ID == "postgresql" {
-		database, password = cmp.Or(database, user), cmp.Or(password, "none") // a role without one takes any
+		password = cmp.Or(password, "none") // a role without one takes any
 	}
 	address := url.URL{Scheme: entry.ID, Host: need.Localhost + ":" + port, Path: database}
 	if user+password != "" {

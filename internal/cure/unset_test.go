@@ -50,3 +50,29 @@ func TestTheAddressesThatASampleLeavesEmptyAreThoseOfThePrivateServers(t *testin
 		t.Errorf("it says: %s", got)
 	}
 }
+
+func TestSettingsWithNoDefaultGetThePrivateServer(t *testing.T) {
+	server := need.ServerNeed{Account: need.Account{User: "shop"}, Private: true}
+	server.ID, server.Port = "server:mysql", 3307
+	l, failure := collecting("AttributeError: 'NoneType' object has no attribute 'startswith'", "shop/settings.py")
+	l.Files = fstest.MapFS{"shop/settings.py": {Data: []byte(`getenv("DB_HOST"), os.environ.get("DB_NAME"), getenv("DB_PORT", 1), getenv("SECRET_KEY")`)}}
+	l.Project.Servers, failure.Step.Wanted = []need.ServerNeed{server}, true
+	if got := unsetAddresses(l, failure)[0].Env.Set; !maps.Equal(got, map[string]string{"DB_HOST": "localhost", "DB_NAME": "shop"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyAnUnknownLoginIsAddedToAPrivateServer(t *testing.T) {
+	for _, c := range []struct {
+		user      string
+		isPrivate bool
+		cures     int
+	}{{"clerk", true, 1}, {"clerk", false, 0}, {"shop", true, 0}, {need.PrivateAdministrator, true, 0}} {
+		server := need.ServerNeed{Account: need.Account{User: "shop"}, Private: c.isPrivate}
+		server.ID = "server:postgresql"
+		l := &Loop{Project: need.Report{Servers: []need.ServerNeed{server}}, Memory: Recall(t.TempDir()+"/cures.json", t.TempDir())}
+		if got := unknownLogins(l, Failure{Step: need.Step{Wanted: true}, Log: `password authentication failed for user "` + c.user + `"`}); len(got) != c.cures {
+			t.Errorf("%+v: got %+v", c, got)
+		}
+	}
+}

@@ -147,6 +147,8 @@ func (c *curer) plan(ctx context.Context, proposed cure.Cure) (Proposal, error) 
 		if len(proposed.Avoid) > 0 {
 			request.Scope = cmp.Or(request.Scope, install.System)
 		}
+		defer func(before []cure.Cure) { c.planned = before }(c.planned)
+		c.planned = append(slices.Clip(c.planned), proposed) // for the login that it may bring
 		return c.PlanStart(ctx, request.starting(proposed.Servers...))
 	case len(proposed.Needs) == 0:
 		return Proposal{Plan: install.PlanJobs(c.project.Root, nil, nil), request: request, setting: c.setting(request, c.project)}, nil

@@ -81,7 +81,7 @@ func (s *session) report() (need.Report, error) {
 			}
 		}
 	}
-	report.Servers, report.UnlistedServers = s.home().Placed(report.Servers), s.home().Placed(report.UnlistedServers)
+	report.Servers, report.UnlistedServers = s.home().Placed(cure.WithLogins(report.Servers, s.cures())), s.home().Placed(report.UnlistedServers)
 	report.AllSteps = withWanted(report.AllSteps, s.wants)
 	report.Steps = need.Listed(report.AllSteps)
 	return report, err

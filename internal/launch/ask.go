@@ -13,6 +13,11 @@ import (
 	"time"
 )
 
+// isHelpers is true of the ports of Node.js's inspector, Java's and Python's debuggers, Vite's reloader and LiveReload. They answer for no application.
+func isHelpers(listener netip.AddrPort) bool {
+	return slices.Contains([]uint16{9229, 9230, 5858, 5005, 5678, 24678, 35729}, listener.Port())
+}
+
 func portOf(address string) int {
 	parsed, err := url.Parse(address)
 	if err != nil {
@@ -48,8 +53,9 @@ func ask(ctx context.Context, listeners []netip.AddrPort, r Request, movedTo int
 	if result.Detail != "" || len(guides) > 0 && waited < 3*time.Second {
 		return result
 	}
+	isServed := func(r *http.Response) bool { return r.StatusCode < http.StatusInternalServerError }
 	for _, listener := range listeners {
-		if result = get(ctx, listener, fmt.Sprintf("http://localhost:%d/", listener.Port()), func(r *http.Response) bool { return r.StatusCode < http.StatusInternalServerError }); result.URL != "" {
+		if result = get(ctx, listener, fmt.Sprintf("http://localhost:%d/", listener.Port()), isServed); result.URL != "" {
 			break
 		}
 	}

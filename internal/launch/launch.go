@@ -97,7 +97,7 @@ func (r Request) attempt(ctx context.Context, movedTo int) (result Result) {
 		if log.Copy(r.Output) {
 			lastPrinted = time.Now()
 		}
-		listeners := r.Process.Daemon().Listeners(ctx)
+		listeners := slices.DeleteFunc(r.Process.Daemon().Listeners(ctx), isHelpers)
 		if len(listeners) == 0 {
 			// A reloader outlives the error of the program that it watches.
 			if quiet := time.Since(lastPrinted); quiet > r.Quiet || log.Crashed && quiet > 2*time.Second {

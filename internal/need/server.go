@@ -13,6 +13,9 @@ import (
 // NotRunning is the reason for a server that is installed, or that the project's Compose file would start, and does not answer.
 const NotRunning Reason = "not_running"
 
+// PrivateAdministrator is the account by which prereq manages a private server.
+const PrivateAdministrator = "prereq_admin"
+
 // AccountSuffix follows a server's id in the id of the plan's item for its role and database.
 const AccountSuffix = ":account"
 

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -110,7 +109,7 @@ func postgreSQLAccess(accounts []account) string {
 
 // privatePSQL makes a superuser, as the project's container would, unless any user of this machine could log in as that role.
 func privatePSQL(own instance.Server, a account) host.Command {
-	command := own.Command("psql", "-X", "-w", "-q", "-h", "127.0.0.1", "-p", "{port}", "-U", "prereq_admin", "-d", "postgres")
+	command := own.Command("psql", "-X", "-w", "-q", "-h", "127.0.0.1", "-p", "{port}", "-U", need.PrivateAdministrator, "-d", "postgres")
 	command.Env = command.Env.With("PGPASSWORD=" + own.Password)
 	a.ByTCP, a.Database = false, cmp.Or(a.Database, a.User)
 	command.Input = postgreSQLScript(a) + `ALTER DATABASE :"database" OWNER TO :"role";
@@ -120,7 +119,8 @@ func privatePSQL(own instance.Server, a account) host.Command {
   ALTER ROLE :"role" NOSUPERUSER;
   \setenv PGDATABASE :database
 `
-	for _, connect := range []string{"host=127.0.0.1 user=prereq_admin port=" + strconv.Itoa(own.Port), "dbname=template1 host=127.0.0.1 user=prereq_admin port=" + strconv.Itoa(own.Port)} {
+	login := fmt.Sprintf("host=127.0.0.1 user=%s port=%d", need.PrivateAdministrator, own.Port)
+	for _, connect := range []string{login, "dbname=template1 " + login} {
 		command.Input += "\\connect -reuse-previous=off \"" + connect + "\"\nGRANT ALL ON SCHEMA public TO :\"role\";\n"
 		for _, word := range own.Extensions {
 			command.Input += "CREATE EXTENSION IF NOT EXISTS " + own.Entry.Private.Extensions[word].Name + ";\n"
@@ -132,11 +132,11 @@ func privatePSQL(own instance.Server, a account) host.Command {
 
 // privateMySQL grants all databases, since frameworks make their own for tests.
 func privateMySQL(own instance.Server, a account) host.Command {
-	command := own.Command("mysql", "--no-defaults", "--protocol=tcp", "--host=127.0.0.1", "--port={port}", "--user=prereq_admin", "--batch")
+	command := own.Command("mysql", "--no-defaults", "--protocol=tcp", "--host=127.0.0.1", "--port={port}", "--user="+need.PrivateAdministrator, "--batch")
 	command.Env = command.Env.With("MYSQL_PWD=" + own.Password)
 	const rights = "SELECT, INSERT, UPDATE, DELETE, CREATE, DROP, REFERENCES, INDEX, ALTER, SHOW DATABASES, CREATE TEMPORARY TABLES, LOCK TABLES, " +
 		"EXECUTE, CREATE VIEW, SHOW VIEW, CREATE ROUTINE, ALTER ROUTINE, EVENT, TRIGGER, PROCESS"
-	a.isOwn = false
+	a.isOwn, a.Database = false, cmp.Or(a.Database, a.User)
 	command.Input = mySQLScript(a) + mySQLWhen("TRUE", `CONCAT('ALTER USER ', @account, ' IDENTIFIED BY ', QUOTE(@password))`) +
 		mySQLWhen("TRUE", `CONCAT('GRANT `+rights+` ON *.* TO ', @account)`)
 	return command

@@ -74,22 +74,22 @@ func planWithOwnTool(p *steps.Part, manager string, why need.Evidence) {
 }
 
 func planPythonApplication(p *steps.Part, interpreter []string) {
-	python := func(kind need.StepKind, why need.Evidence, arguments ...string) {
+	run := func(kind need.StepKind, why need.Evidence, arguments ...string) {
 		p.Add(inProject(p.Step(kind, why, slices.Concat(interpreter, arguments)...)))
 	}
 	if manage := findNear(p, "manage.py"); p.SourceFile(manage).Contains("django") {
-		python(need.Migrate, p.Because(manage, "Django project"), steps.AsArgument(manage), "migrate")
-		python(need.Launch, p.Because(manage, "Django project"), steps.AsArgument(manage), "runserver")
-		planDjangoCompanions(p, manage, python)
+		run(need.Migrate, p.Because(manage, "Django project"), steps.AsArgument(manage), "migrate")
+		run(need.Launch, p.Because(manage, "Django project"), steps.AsArgument(manage), "runserver")
+		planDjangoCompanions(p, manage, run)
 	} else if p.SourceFile("migrations/env.py").Contains("current_app") {
-		python(need.Migrate, p.Because("migrations/env.py", "Flask-Migrate"), "-m", "flask", "db", "upgrade")
+		run(need.Migrate, p.Because("migrations/env.py", "Flask-Migrate"), "-m", "flask", "db", "upgrade")
 	} else if settings := findNear(p, "alembic.ini"); settings != "" {
-		python(need.Migrate, p.Because(settings, "Alembic migrations"), "-m", "alembic", "-c", steps.AsArgument(settings), "upgrade", "head")
+		run(need.Migrate, p.Because(settings, "Alembic migrations"), "-m", "alembic", "-c", steps.AsArgument(settings), "upgrade", "head")
 	}
 	if app := p.First("wsgi.py", "app.py"); p.SourceFile(app).Contains("Flask(", "create_app") && !p.Planned(need.Launch) && !p.GuideShows("flask", "python "+app, "python3 "+app) {
-		python(need.Launch, p.Because(app, "Flask application"), "-m", "flask", "run")
+		run(need.Launch, p.Because(app, "Flask application"), "-m", "flask", "run")
 	} else if p.Text(".flaskenv").Contains("FLASK_APP") && !p.Planned(need.Launch) {
-		python(need.Launch, p.Because(".flaskenv", "Flask application"), "-m", "flask", "run")
+		run(need.Launch, p.Because(".flaskenv", "Flask application"), "-m", "flask", "run")
 	}
 	if p.Planned(need.Launch) {
 		return
@@ -98,37 +98,28 @@ func planPythonApplication(p *steps.Part, interpreter []string) {
 		if app := p.SourceFile(file).Capture(fastAPIApp).Body; app != "" && p.SourceFile(file).Contains("FastAPI") && !p.Planned(need.Launch) && !p.GuideShows("uvicorn", "fastapi", "python "+file) {
 			top := importRoot(p, file)
 			module := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(file, top+"/"), ".py"), "/", ".")
-			python(need.Launch, p.Because(file, "FastAPI application"), "-m", "uvicorn", "--app-dir", steps.AsArgument(top), steps.AsArgument(module)+":"+app)
+			run(need.Launch, p.Because(file, "FastAPI application"), "-m", "uvicorn", "--app-dir", steps.AsArgument(top), steps.AsArgument(module)+":"+app)
 		}
 	}
-	if app := flaskModule(p); app != "" && !p.Planned(need.Launch) && !p.GuideShows("flask run", "flask --app", "gunicorn", "python "+app, "python3 "+app) {
-		python(need.Launch, p.Because(app, "Flask application"), "-m", "flask", "--app", steps.AsArgument(strings.TrimSuffix(app, "/__init__.py")), "run")
+	app := makerOf(p.Folder, python.MakesFlaskApp)
+	if p.SourceFile(app).Contains("flask", "Flask") && !p.Planned(need.Launch) && !p.GuideShows("flask run", "flask --app", "gunicorn", "python "+app, "python3 "+app) {
+		run(need.Launch, p.Because(app, "Flask application"), "-m", "flask", "--app", steps.AsArgument(strings.TrimSuffix(app, "/__init__.py")), "run")
 	}
-}
-
-// flaskModule returns the file that makes the application, in a project that is no library.
-func flaskModule(p *steps.Part) string {
-	requirements := p.First("requirements.txt", "Pipfile")
-	usesFlask := strings.Contains(strings.ToLower(p.Text(requirements).Body), "flask") || requirements == "" && !p.Has("pyproject.toml")
-	if !usesFlask || p.Has("setup.py") {
-		return ""
-	}
-	return makerOf(p.Folder, python.MakesFlaskApp)
 }
 
 // planDjangoCompanions goes by the package that has the site's URLs.
-func planDjangoCompanions(p *steps.Part, manage string, python func(need.StepKind, need.Evidence, ...string)) {
+func planDjangoCompanions(p *steps.Part, manage string, run func(need.StepKind, need.Evidence, ...string)) {
 	for _, site := range p.Sub(path.Dir(manage)).Folders() {
 		if !site.Has("wsgi.py", "asgi.py") {
 			continue
 		}
 		name := p.Relative(site.Path)
 		if site.SourceFile("urls.py").Contains("admin") {
-			python(need.FirstAccount, p.Because(name+"/urls.py", "Django's admin site"), steps.AsArgument(manage), "createsuperuser")
+			run(need.FirstAccount, p.Because(name+"/urls.py", "Django's admin site"), steps.AsArgument(manage), "createsuperuser")
 		}
 		if module := site.First("celery.py", "celery_app.py"); module != "" {
 			app := path.Base(name) + "." + strings.TrimSuffix(module, ".py")
-			python(need.Worker, p.Because(name+"/"+module, "Celery application"), "-m", "celery", "--workdir", steps.AsArgument(path.Dir(manage)), "--app="+app, "worker")
+			run(need.Worker, p.Because(name+"/"+module, "Celery application"), "-m", "celery", "--workdir", steps.AsArgument(path.Dir(manage)), "--app="+app, "worker")
 		}
 		return
 	}

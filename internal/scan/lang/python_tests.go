@@ -71,7 +71,11 @@ func findPythonTests(p *steps.Part) (tests pythonTests) {
 
 func holdsPythonTests(p *steps.Part) bool {
 	for d := range p.Tree() {
-		if slices.ContainsFunc(d.Files, python.IsTestFile) || (d == p.Folder || d.Has("__init__.py")) && (holdsTestFile(d, "tests", 2) || holdsTestFile(d, "test", 2)) {
+		// Django writes a tests.py without a test into each new app.
+		holdsTests := func(name string) bool {
+			return python.IsTestFile(name) && (name != "tests.py" || d.SourceFile(name).Contains("def test", "import *", "load_tests"))
+		}
+		if slices.ContainsFunc(d.Files, holdsTests) || (d == p.Folder || d.Has("__init__.py")) && (holdsTestFile(d, "tests", 2) || holdsTestFile(d, "test", 2)) {
 			return true
 		}
 	}

@@ -17,7 +17,7 @@ var (
 	seedCommand = document.Regex(`\A(?:python3? manage\.py (?:loaddata(?: [\w./-]+)+|seed\w*|load_\w*data)|(?:npm run|yarn|yarn run|pnpm|pnpm run) (?:db:)?seed|npx prisma db seed|flask seed)\z`)
 	goMigration = document.Regex(`\Ago run \.?[\w./]+ (?:migrate|migrate:up|migration)(?: up)?\z`)
 	goServer    = document.Regex(`\Ago run \.?[\w./]+ (?:serve|server|start|api|web|http|app:serve)\z`)
-	runserver   = document.Regex(`manage\.py runserver ((?:[\d.]+:|localhost:)?\d{4,5})\z`)
+	runserver   = document.Regex(`manage\.py runserver ((?:127\.0\.0\.1:|0\.0\.0\.0:|localhost:)?\d{4,5})\z`)
 	runsIn      = document.Regex(`\A(?:uv|poetry|pipenv|pdm) run `)
 	runsManage  = document.Regex(`\A(?:python3? )?\./manage\.py`)
 	localURL    = document.Regex(`http://(?:localhost|127\.0\.0\.1|0\.0\.0\.0):\d{2,5}(?:/[\w/.-]*[\w/]|/)?`)

@@ -31,9 +31,7 @@ func planCompanions(p *Part) {
 	}
 	for _, command := range commandsOf(p.Folder) {
 		text, why := withoutRunner(command.text), need.Evidence{Place: command.at, Why: "the guide says so"}
-		isVariant := func(step need.Step) bool {
-			return strings.HasPrefix(step.Command, text) || strings.HasPrefix(text, step.Command)
-		}
+		isVariant := func(step need.Step) bool { return withoutOptions(step.Command) == withoutOptions(text) }
 		switch {
 		case !command.isCode || !containsAny(text, "work", "beat", "q", "huey", "task", "horizon", "user", "admin"):
 		case slices.ContainsFunc(said, isVariant) || !p.namesOwnFiles(text):
@@ -70,3 +68,7 @@ func (p *Part) workersOfProcfile() (workers []need.Step) {
 	}
 	return workers
 }
+
+var lastOptions = document.Regex(`( worker| beat) -.*`)
+
+func withoutOptions(command string) string { return lastOptions().ReplaceAllString(command, "$1") }

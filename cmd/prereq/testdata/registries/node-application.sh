@@ -73,3 +73,15 @@ echo 'require("http").createServer((_, response) => response.end()).listen(18713
 up; test "$(url)" = http://localhost:18713/
 prereq stop >$said
 fails get http://localhost:18713/ 2>/dev/null
+
+# The private server learns a login that no settings file shows. A debugger's port is not the application.
+fresh; echo 22 >.nvmrc
+echo '{"scripts": {"start": "node --inspect serve.js"}, "dependencies": {"pg": "8.13.1"}}' >package.json
+printf '[tools]\n"server:postgresql" = "*"\n' >prereq.toml; echo POSTGRES_PORT=18725 >.env.example
+put serve.js <<'F'
+const client = new (require("pg").Client)({ user: "clerk", password: "hidden", database: "ledger" });
+client.connect().then(() => setTimeout(() => require("http").createServer((_, response) => response.end()).listen(18715, "127.0.0.1"), 500));
+F
+up; test "$(url)" = http://localhost:18715/; says 'the role clerk'; says 'the database ledger'
+prereq stop >$said; up; fails says Cure
+prereq uninstall --yes --data >$said 2>&1
