@@ -21,8 +21,12 @@ const largestSettings = 1 << 20
 func sampleFile(step need.Step) string   { return path.Join(step.Dir, step.Inputs[0]) }
 func settingsFile(step need.Step) string { return path.Join(step.Dir, step.Outputs[0]) }
 
-// CopySample makes a settings file from its sample, unless it is there. A failure is a note.
+// CopySample makes a settings file from its sample, or else empty, unless it is there. A failure is a note.
 func (c *Checkout) CopySample(sample, settings string) {
+	if sample == "" {
+		_ = c.files.Create(settings, nil, 0o600) // else the step fails as before
+		return
+	}
 	var said strings.Builder
 	if !c.copySample(need.Step{Dir: ".", Inputs: []string{sample}, Outputs: []string{settings}}, &said).OK() {
 		c.note("%s", said.String())

@@ -53,7 +53,7 @@ type Cure struct {
 	Fallback string      `json:"fallback,omitempty"`
 	// Undo takes the place of the edits if the cure is dropped, where their absence would not take back what they did.
 	Undo []need.Edit `json:"undo,omitempty"`
-	// Copy holds a sample, and the file that it is to be copied to.
+	// Copy holds a sample, and the file that it is to be copied to. With no sample, that file is made empty.
 	Copy []string `json:"copy,omitempty"`
 	// WithoutEmpty is a settings file of this run's making, whose keys without a value become comments.
 	WithoutEmpty string `json:"-"`

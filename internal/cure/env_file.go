@@ -72,20 +72,26 @@ func withoutEmptyValues(l *Loop, failure Failure) []Cure {
 	}}
 }
 
-// namedInSample makes the .env that the scan saw no reader of, once a log names one of the sample's variables.
+var lacksEnvFile = document.Regex(`(?i)(?:error|failed to) load(?:ing)? \.env\b|open \.env: no such file|node: \.env: not found`)
+
+// namedInSample makes the .env that the scan saw no reader of, once a log asks for it or for one of the sample's variables.
 func namedInSample(l *Loop, failure Failure) []Cure {
 	file := path.Join(failure.Step.Dir, ".env")
 	if !readsSettings(failure.Step) || l.text(file) != "" {
 		return nil
 	}
 	named := variableName().FindAllString(failure.Log, document.MostMatches)
+	wantsFile := lacksEnvFile().MatchString(failure.Log)
 	for _, ending := range []string{".example", ".sample", ".template", ".dist", "-example", "_example"} {
 		variables := l.envFile(file + ending)
-		if slices.ContainsFunc(named, func(name string) bool { _, has := variables[name]; return has }) {
+		if len(variables) > 0 && wantsFile || slices.ContainsFunc(named, func(name string) bool { _, has := variables[name]; return has }) {
 			c := copyCure(file+ending, file)
-			c.Why = "the project reads a variable that its sample has"
+			c.Why = "the project reads what its sample has"
 			return []Cure{c}
 		}
+	}
+	if wantsFile {
+		return []Cure{{Kind: Step, Key: "an empty " + file, Why: "the project does not start without that file, and has no sample of it", Copy: []string{"", file}, Local: true}}
 	}
 	return nil
 }

@@ -87,7 +87,7 @@ type Address struct {
 	Port int    `json:"port"`
 	// Socket is the path of a Unix socket, which is used in place of the host and the port.
 	Socket string `json:"socket,omitempty"`
-	// InContainers is true when the host is a Compose service, which only the project's own containers reach.
+	// InContainers is true when the host is a Compose service or host.docker.internal, which only the project's own containers reach.
 	InContainers bool `json:"in_containers,omitempty"`
 	// Encrypted is true when the project speaks TLS from the first byte.
 	Encrypted bool `json:"-"`

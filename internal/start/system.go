@@ -84,6 +84,8 @@ func (p *planner) obstacle(s need.ServerNeed, hasServices, installed bool) advic
 	entry, source, again := s.Entry(), p.SystemManager(), p.again(s.Entry().ID)
 	var why string
 	switch {
+	case s.InContainers && s.Compose == nil:
+		return advice.New("%s names the host %s, which only containers reach. Set it to localhost in your own settings, and run: %s", s.Origin, s.Host, again)
 	case s.InContainers:
 		return advice.New("%s names the host %s, which only the project's containers reach. %s Or set it to localhost in your own settings, and run: %s",
 			s.Origin, s.Host, p.getContainers(s), again)

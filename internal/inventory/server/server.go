@@ -40,6 +40,8 @@ func (m Machine) Find(ctx context.Context, s need.ServerNeed) need.Status {
 	switch {
 	case s.StartedBy != "":
 		return need.Status{State: need.Unverified, Note: s.StartedBy + " starts it with the project"}
+	case s.InContainers && s.Compose == nil:
+		return need.Status{State: need.Unknown, Reason: need.NotFound, NextAction: advice.Do(ToStart(s))}
 	case s.InContainers:
 		return m.findContainer(ctx, s)
 	case !s.IsLocal():

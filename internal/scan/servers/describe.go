@@ -88,6 +88,10 @@ func complete(a need.Address, entry catalog.Server) need.Address {
 
 // placeInCompose names the Compose service that answers where the project looks. With no address in the settings, the service gives one.
 func (s *signs) placeInCompose(server *need.ServerNeed) {
+	if server.Host == "host.docker.internal" { // this machine, by the name that containers have for it
+		server.InContainers = true
+		return
+	}
 	signs := s.of(server.Entry().ID)
 	// Settings that choose the server and name its database, but no host, mean the client's default.
 	meansDefault := slices.ContainsFunc(s.settingsFor(server.Entry().ID), func(c connection) bool { return c.chosen && c.account.Database != "" })

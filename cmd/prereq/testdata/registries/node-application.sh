@@ -85,3 +85,10 @@ F
 up; test "$(url)" = http://localhost:18715/; says 'the role clerk'; says 'the database ledger'
 prereq stop >$said; up; fails says Cure
 prereq uninstall --yes --data >$said 2>&1
+
+# A project that only wants its .env to be there.
+fresh; echo 22 >.nvmrc
+echo '{"scripts": {"start": "node --env-file=.env serve.js"}}' >package.json
+echo 'require("http").createServer((_, response) => response.end()).listen(18716, "127.0.0.1")' >serve.js
+up; says 'an empty .env'
+prereq stop >$said

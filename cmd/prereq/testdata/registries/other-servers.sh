@@ -6,6 +6,14 @@ prereq run -- sh -c 'psql $DATABASE_URL -qc "create table items (v vector(2))"'
 prereq stop >$said
 
 fresh
+echo 'CACHE_URL=redis://host.docker.internal:18762' >.env.example
+prereq >$said; says host.docker.internal
+prereq why redis >$said
+prereq start --yes --trust >$said 2>&1
+prereq run -- sh -c 'redis-cli -u $CACHE_URL ping' | grep -q PONG
+prereq stop >$said
+
+fresh
 printf 'DB_CONNECTION=mysql\nDB_HOST=127.0.0.1\nDB_PORT=18740\nDB_USERNAME=root\nDB_PASSWORD=\nDB_DATABASE=shop\nMONGODB_URI=mongodb://localhost:18750/shop\n' >.env.example
 echo '{"name": "shop"}' >package.json
 prereq start mysql mongodb --yes --trust >$said 2>&1
