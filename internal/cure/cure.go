@@ -46,6 +46,8 @@ type Cure struct {
 	// Versions holds, by id, the range that a tool has to be in from now on.
 	Versions map[string]string `json:"versions,omitempty"`
 	Env      env.Layer         `json:"env,omitzero"`
+	// Addresses names the variables that get a part of a private server's address or login.
+	Addresses []string `json:"addresses,omitempty"`
 	// EnvFile is a file of the project whose variables join the environment. They may be secrets, so only its name is stored.
 	EnvFile string `json:"env_file,omitempty"`
 	// Edits change steps, and Fallback is the key of the steps that take the place of the failed ones.
@@ -82,6 +84,9 @@ func (c Cure) NeedsTrust() bool { return c.Kind != Install && !c.Approved }
 // Changes says, a line for each, what the cure does beside installing.
 func (c Cure) Changes() []string {
 	changes := append([]string{}, env.Stack{c.Env}.Shown()[0].Assignments()...)
+	for _, name := range c.Addresses {
+		changes = append(changes, name+" of the private server")
+	}
 	for _, id := range slices.Sorted(maps.Keys(c.Versions)) {
 		changes = append(changes, id+" "+c.Versions[id])
 	}
@@ -104,7 +109,7 @@ func (c Cure) Summary() string {
 
 // isStanding reports whether the cure is a part of the environment, which can be taken out again.
 func (c Cure) isStanding() bool {
-	return len(c.Versions)+len(c.Edits) > 0 || c.Fallback+c.EnvFile+c.Login.Server != "" || c.JDKs || !c.Env.IsZero()
+	return len(c.Versions)+len(c.Edits)+len(c.Addresses) > 0 || c.Fallback+c.EnvFile+c.Login.Server != "" || c.JDKs || !c.Env.IsZero()
 }
 
 // installing returns the cure with one more need, which name asks for.

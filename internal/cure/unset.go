@@ -1,13 +1,9 @@
 package cure
 
 import (
-	"cmp"
 	"crypto/rand"
-	"maps"
-	"net/url"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"prereq/internal/advice"
@@ -25,8 +21,6 @@ var (
 	lacksLogin = document.Regex(`client password must be a string|fe_sendauth: no password supplied|Environment variable not found: DATABASE_URL`)
 	// signingSecret is one whose loss only ends the sessions, since a cure is forgotten when the manifest changes.
 	signingSecret = document.Regex(`\A(?:DJANGO_|FLASK_|APP_|JWT_|SESSION_|COOKIE_|ACCESS_TOKEN_|REFRESH_TOKEN_)?SECRET(?:_KEY)?\z`)
-	// serverSetting has the word for the server, and the part of its address or login.
-	serverSetting = document.Regex(`\A(DB|DATABASE|POSTGRES|POSTGRESQL|MYSQL|REDIS|MONGO|MONGODB)_(HOST|PORT|USER|USERNAME|PASSWORD|PASS|NAME|DB|DATABASE|URL|URI)\z`)
 )
 
 // unsetVariables gives a value to the variables that a project cannot start without, where any developer would give that one.
@@ -34,55 +28,39 @@ func unsetVariables(l *Loop, failure Failure) []Cure {
 	if !readsSettings(failure.Step) {
 		return nil
 	}
-	values, names := map[string]string{}, lackedVariables(failure.Log)
+	names := lackedVariables(failure.Log)
 	if lacksLogin().MatchString(failure.Log) {
 		names = append(names, "DATABASE_URL")
 	}
 	// A sample may leave the addresses for the developer to fill in.
 	for name, value := range l.envFile(path.Join(failure.Step.Dir, ".env")) {
-		if value == "" && serverSetting().MatchString(name) && !strings.Contains(name, "PASS") {
+		if value == "" && serverSetting().MatchString(name) && !strings.Contains(name, "PASS") && failure.Step.Kind != need.Test {
 			names = append(names, name)
 		}
 	}
-	for _, name := range names {
-		if value := l.usualValue(name); value != "" && l.Platform.Getenv(name) == "" {
-			values[name] = value
-		}
-	}
-	return settingVariables(values)
+	return l.settingVariables(names)
 }
 
-var (
-	holdsSettings = document.Regex(`(?i)(?:\A|/)(?:settings|config|configuration|database|db|env|knexfile|ormconfig|data-?source)(?:[/.][\w.-]*)?\.(?:py|[cm]?[jt]s|go)\z`)
-	readsVariable = document.Regex(`(?:[Gg]etenv\(|environ(?:\.get\(|\[))["']([A-Z_]+)["'][)\]]|process\.env\.([A-Z_]+)[ \t]*(?:[,;)}!]|$|as )`)
-)
-
-// unsetAddresses is for settings that read a server's address from variables with no default, and fail without naming them.
-func unsetAddresses(l *Loop, failure Failure) []Cure {
-	if !failure.Step.Wanted || !slices.ContainsFunc(l.Project.Servers, func(s need.ServerNeed) bool { return s.Private }) || !deadEnd(failure.Log).IsZero() {
-		return nil
-	}
-	const mostFiles = 40
-	files := slices.DeleteFunc(slices.SortedStableFunc(slices.Values(l.Paths()), byDepth), func(name string) bool { return !holdsSettings().MatchString(name) })
-	values, inFile := map[string]string{}, l.envFile(path.Join(failure.Step.Dir, ".env"))
-	for _, file := range files[:min(len(files), mostFiles)] {
-		for _, match := range readsVariable().FindAllStringSubmatch(l.text(file), document.MostMatches) {
-			name := match[1] + match[2]
-			if value := l.usualValue(name); serverSetting().MatchString(name) && value != "" && l.Platform.Getenv(name)+inFile[name] == "" {
-				values[name] = value
-			}
+// settingVariables returns the cure for those of some variables that have a usual value, and none in the shell.
+func (l *Loop) settingVariables(names []string) []Cure {
+	c := Cure{Kind: Variable, Why: "the project reads it, and nothing sets it", Env: env.Layer{Set: map[string]string{}}, Local: true}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		switch value := usualValue(name); {
+		case l.Platform.Getenv(name) != "":
+			continue
+		case value != "":
+			c.Env.Set[name] = value
+		case l.isAddress(name):
+			c.Addresses = append(c.Addresses, name)
+		default:
+			continue
 		}
+		c.Key = strings.TrimSpace(c.Key + " " + name)
 	}
-	return settingVariables(values)
-}
-
-func settingVariables(values map[string]string) []Cure {
-	if len(values) == 0 {
+	if c.Key == "" {
 		return nil
 	}
-	return []Cure{{
-		Kind: Variable, Key: strings.Join(slices.Sorted(maps.Keys(values)), " "), Why: "the project reads it, and nothing sets it", Env: env.Layer{Set: values}, Local: true,
-	}}
+	return []Cure{c}
 }
 
 // lackedVariables returns the names of those that a log says are not set.
@@ -100,7 +78,7 @@ func (l *Loop) unsetByProject(failure Failure) advice.Advice {
 	const most = 12
 	// A KeyError of a lower-case key is no variable's.
 	names := slices.DeleteFunc(lackedVariables(failure.Log), func(name string) bool {
-		return l.usualValue(name) != "" || !strings.Contains(failure.Log, name) && !strings.Contains(failure.Log, "ield required")
+		return usualValue(name) != "" || l.isAddress(name) || !strings.Contains(failure.Log, name) && !strings.Contains(failure.Log, "ield required")
 	})
 	if len(names) == 0 || !readsSettings(failure.Step) {
 		return advice.Advice{}
@@ -109,42 +87,11 @@ func (l *Loop) unsetByProject(failure Failure) advice.Advice {
 		strings.Join(names[:min(len(names), most)], ", "), path.Join(failure.Step.Dir, ".env"))
 }
 
-func (l *Loop) usualValue(name string) string {
+func usualValue(name string) string {
 	if signingSecret().MatchString(name) {
 		return rand.Text() + rand.Text()
-	} else if match := serverSetting().FindStringSubmatch(name); match != nil {
-		return l.ownServer(match[1], match[2])
 	}
 	return map[string]string{"DEBUG": "True", "ALLOWED_HOSTS": "localhost,127.0.0.1"}[strings.TrimPrefix(name, "DJANGO_")]
-}
-
-// ownServer returns a part of the address of one of the checkout's private servers, or "".
-func (l *Loop) ownServer(word, part string) string {
-	named, isNamed := need.FindServer(strings.ToLower(word))
-	i := slices.IndexFunc(l.Project.Servers, func(s need.ServerNeed) bool {
-		return s.Private && (isNamed && s.Entry().ID == named.ID || !isNamed && s.Entry().Relational)
-	})
-	if i < 0 {
-		return ""
-	}
-	server := l.Project.Servers[i]
-	entry, port := server.Entry(), strconv.Itoa(server.Port)
-	user, password, database := server.Account.User, server.Account.Password.Reveal(), server.Account.Database
-	if entry.Relational {
-		user = cmp.Or(user, l.Platform.UserName())
-		database = cmp.Or(database, user)
-	}
-	if entry.ID == "postgresql" {
-		password = cmp.Or(password, "none") // a role without one takes any
-	}
-	address := url.URL{Scheme: entry.ID, Host: need.Localhost + ":" + port, Path: database}
-	if user+password != "" {
-		address.User = url.UserPassword(user, password)
-	}
-	return map[string]string{
-		"HOST": need.Localhost, "PORT": port, "USER": user, "USERNAME": user, "PASSWORD": password, "PASS": password,
-		"NAME": database, "DB": database, "DATABASE": database, "URL": address.String(), "URI": address.String(),
-	}[part]
 }
 
 // flaskApplication names the module that Flask could not find by itself.

@@ -16,8 +16,10 @@ func TestOnlyTheUsualVariablesGetAValue(t *testing.T) {
 	failure := Failure{Step: need.Step{Wanted: true}, Log: "The SECRET_KEY setting must not be empty.\nKeyError: 'STRIPE_SECRET_KEY'\ndatabase_url\n  Field required\nKeyError: 'ENCRYPTION_KEY'"}
 	cure := unsetVariables(l, failure)[0]
 	secret := cure.Env.Set["SECRET_KEY"]
-	if want := (map[string]string{"SECRET_KEY": secret, "DATABASE_URL": "postgresql://shop:none@localhost:5433/shop"}); !maps.Equal(cure.Env.Set, want) {
-		t.Errorf("got %q", cure.Env.Set)
+	l.Project.Servers[0].Port = 5434 // it has moved since
+	got := cure.Layer(l.Project.Servers, l.Platform).Set
+	if want := (map[string]string{"SECRET_KEY": secret, "DATABASE_URL": "postgresql://shop:none@localhost:5434/shop"}); !maps.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 	if shown := strings.Join(cure.Changes(), " "); len(secret) < 50 || strings.Contains(shown, secret) {
 		t.Errorf("the key is short, or shown: %s", shown)
@@ -43,7 +45,7 @@ func TestTheAddressesThatASampleLeavesEmptyAreThoseOfThePrivateServers(t *testin
 	l.Files = fstest.MapFS{"api/.env": {Data: []byte("DATABASE_URL=\nREDIS_URL=\nMONGO_URI=\nDB_HOST=db\nSENTRY_DSN=\n")}}
 	failure := Failure{Step: need.Step{Dir: "api", Wanted: true}, Log: "Cannot resolve environment variable: SENTRY_DSN\nKeyError: 'title'"}
 	want := map[string]string{"DATABASE_URL": "mysql://shop:@localhost:3307/shop", "REDIS_URL": "redis://localhost:6380"}
-	if got := unsetVariables(l, failure)[0].Env.Set; !maps.Equal(got, want) {
+	if got := unsetVariables(l, failure)[0].Layer(l.Project.Servers, l.Platform).Set; !maps.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 	if got := l.Obstacle(failure).String(); !strings.Contains(got, "a value for SENTRY_DSN. Set that in api/.env") {
@@ -57,7 +59,7 @@ func TestSettingsWithNoDefaultGetThePrivateServer(t *testing.T) {
 	l, failure := collecting("AttributeError: 'NoneType' object has no attribute 'startswith'", "shop/settings.py")
 	l.Files = fstest.MapFS{"shop/settings.py": {Data: []byte(`getenv("DB_HOST"), os.environ.get("DB_NAME"), getenv("DB_PORT", 1), getenv("SECRET_KEY")`)}}
 	l.Project.Servers, failure.Step.Wanted = []need.ServerNeed{server}, true
-	if got := unsetAddresses(l, failure)[0].Env.Set; !maps.Equal(got, map[string]string{"DB_HOST": "localhost", "DB_NAME": "shop"}) {
+	if got := unsetAddresses(l, failure)[0].Layer(l.Project.Servers, l.Platform).Set; !maps.Equal(got, map[string]string{"DB_HOST": "localhost", "DB_NAME": "shop"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -63,8 +63,7 @@ func (s *session) layers(ctx context.Context, request CheckRequest, report need.
 		}
 	}
 	for _, c := range s.cures() {
-		c.Env.Why = c.Why
-		l.Stack = append(l.Stack, c.Env)
+		l.Stack = append(l.Stack, c.Layer(report.Servers, s.Platform))
 	}
 	l.Stack = append(l.Stack, s.wrapperLayer(l.Stack))
 	l.Stack = append(l.Stack[:l.Own], slices.DeleteFunc(l.Stack[l.Own:], env.Layer.IsZero)...)
