@@ -32,6 +32,9 @@ func unsetVariables(l *Loop, failure Failure) []Cure {
 	if lacksLogin().MatchString(failure.Log) {
 		names = append(names, "DATABASE_URL")
 	}
+	if strings.Contains(failure.Log, "The SECRET_KEY setting") {
+		names = append(names, "DJANGO_SECRET_KEY") // Django names the setting, and not the variable that it comes from
+	}
 	// A sample may leave the addresses for the developer to fill in.
 	for name, value := range l.envFile(path.Join(failure.Step.Dir, ".env")) {
 		if value == "" && serverSetting().MatchString(name) && !strings.Contains(name, "PASS") && failure.Step.Kind != need.Test {

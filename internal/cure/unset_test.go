@@ -13,7 +13,7 @@ func TestOnlyTheUsualVariablesGetAValue(t *testing.T) {
 	server := need.ServerNeed{Account: need.Account{User: "shop"}, Private: true}
 	server.ID, server.Port = "server:postgresql", 5433
 	l := &Loop{Project: need.Report{Servers: []need.ServerNeed{server}}, Files: fstest.MapFS{}}
-	failure := Failure{Step: need.Step{Wanted: true}, Log: "The SECRET_KEY setting must not be empty.\nKeyError: 'STRIPE_SECRET_KEY'\ndatabase_url\n  Field required\nKeyError: 'ENCRYPTION_KEY'"}
+	failure := Failure{Step: need.Step{Wanted: true}, Log: "Set the SECRET_KEY environment variable.\nKeyError: 'STRIPE_SECRET_KEY'\ndatabase_url\n  Field required\nKeyError: 'ENCRYPTION_KEY'"}
 	cure := unsetVariables(l, failure)[0]
 	secret := cure.Env.Set["SECRET_KEY"]
 	l.Project.Servers[0].Port = 5434 // it has moved since
@@ -76,5 +76,13 @@ func TestOnlyAnUnknownLoginIsAddedToAPrivateServer(t *testing.T) {
 		if got := unknownLogins(l, Failure{Step: need.Step{Wanted: true}, Log: `password authentication failed for user "` + c.user + `"`}); len(got) != c.cures {
 			t.Errorf("%+v: got %+v", c, got)
 		}
+	}
+}
+
+func TestDjangosKeyIsSetUnderBothItsUsualNames(t *testing.T) {
+	l, failure := collecting("ImproperlyConfigured: The SECRET_KEY setting must not be empty.")
+	failure.Step.Wanted = true
+	if got := unsetVariables(l, failure)[0].Key; got != "DJANGO_SECRET_KEY SECRET_KEY" {
+		t.Errorf("got %s", got)
 	}
 }

@@ -40,6 +40,8 @@ func planScripts(p *steps.Part, manager string, scripts *document.Node) {
 			p.Run(kind, need.Evidence{Place: script.At, Why: "the script test"}, manager, verb, script.Key, "--", "--watch=false")
 		case script != nil:
 			p.Run(kind, need.Evidence{Place: script.At, Why: "the script " + script.Key}, manager, verb, script.Key)
+		case kind == need.Build && !p.Workspace && startsCompiledCode(p, scripts):
+			p.Run(kind, p.Because("tsconfig.json", "the start runs what TypeScript makes"), "npx", "--no-install", "tsc")
 		case kind == need.Build && p.Workspace:
 			planMemberBuilds(p, manager)
 		case kind == need.Launch && p.Workspace && !p.Above:
@@ -52,6 +54,14 @@ func planScripts(p *steps.Part, manager string, scripts *document.Node) {
 			}
 		}
 	}
+}
+
+var runsOutput = document.Regex(`\bnode(?:mon)? [^&|;]*\b(?:dist|build)/`)
+
+// startsCompiledCode is true of a project that leaves the compiling to a watcher in another terminal.
+func startsCompiledCode(p *steps.Part, scripts *document.Node) bool {
+	start := findScript(scripts, need.Launch).Scalar()
+	return p.Has("tsconfig.json") && runsOutput().MatchString(start) && !strings.Contains(start, "tsc")
 }
 
 var outputFolder = document.Regex(`\A(?:vite|vue-cli-service|parcel|ng) build [^&|;]*--(?:outDir|dest|dist-dir|output-path)[= ](\.\./[\w./-]+)[^&|;]*\z`)
