@@ -181,11 +181,10 @@ func TestWindowsGetsItsCompilerFromVisualStudio(t *testing.T) {
 	}
 }
 
-func TestAToolInPythonGetsAPythonThatHasSettled(t *testing.T) {
-	s := machine(t, host.Linux, "micromamba")
-	s.ForSetup = true
-	write(t, s.Platform.System("/lib/ld-linux-aarch64.so.1"), "")
-	if packages := planFor(t, s, "pipenv").PackagesOf("pipenv"); len(packages) != 2 || !strings.HasPrefix(packages[1], "python<3.") {
-		t.Errorf("got %q", packages)
+func TestNPMIsToldOfTheUsersAuthorities(t *testing.T) {
+	s := machine(t, host.Linux, "npm")
+	s.ForSetup, s.Platform.Env = true, s.Platform.Env.With("SSL_CERT_FILE=/etc/company.pem")
+	if got := planFor(t, s, "pnpm").Items[0].Options[0].Steps[0].String(); !strings.HasPrefix(got, "NODE_EXTRA_CA_CERTS=/etc/company.pem npm install") {
+		t.Errorf("got %s", got)
 	}
 }

@@ -20,13 +20,6 @@ func (p *provider) packages(w install.Want, entry catalog.Conda) (packages []str
 	if p.Platform.OS == host.Linux {
 		packages = append(packages, entry.OnLinux...)
 	}
-	// Left to itself, the solver takes the newest Python, with whatever old release of the tool claims to run on that.
-	if w.Tool.RunsOn == "python" && !entry.Alone && !isNative(w, entry) {
-		python, _ := catalog.FindTool("python")
-		if settled, known := python.ParseVersion(resolve.LineOfDay(python, need.Allowed(nil), time.Now())); known {
-			packages = append(packages, "python"+strings.Join(version.UpToEndOf(settled).Highest(), ","))
-		}
-	}
 	// The compilers of a project are one release, which the first of them has chosen.
 	if need.Allowed(w.Constraints).Any() && slices.Contains(store.Compilers, w.ID) && p.store.Native(p.Root).Holds(store.Compilers...) {
 		return packages, "", true

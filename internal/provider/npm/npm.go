@@ -112,6 +112,10 @@ func (p provider) Options(_ context.Context, offers []install.Offer) ([]install.
 	if offers[0].Batch != "" {
 		option = p.privately(offers[0])
 	}
+	// Node.js ignores the usual variable.
+	if bundle := p.Platform.Getenv("SSL_CERT_FILE"); bundle != "" && p.Platform.Getenv("NODE_EXTRA_CA_CERTS") == "" {
+		option.Steps[0].Command.Env = []string{"NODE_EXTRA_CA_CERTS=" + bundle}
+	}
 	option.Signs = manager.Signs{
 		Denied:      `has no write access`,
 		Unreachable: `ENOTFOUND|ECONNREFUSED|EAI_AGAIN|ETIMEDOUT|ENETUNREACH`,

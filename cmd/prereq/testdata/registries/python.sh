@@ -39,3 +39,6 @@ setup
 fails grep -q damage $damaged
 prereq uninstall --yes >$said 2>&1
 test ! -e $uv
+
+# The channel's Pipenv runs on the Python that it is given.
+fresh; prereq install pipenv --scope private --yes >$said 2>&1; says 'installed privately'
