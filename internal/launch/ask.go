@@ -13,9 +13,9 @@ import (
 	"time"
 )
 
-// isHelpers is true of the ports of Node.js's inspector, Java's and Python's debuggers, Vite's reloader and LiveReload. They answer for no application.
+// isHelpers is true of the ports of Node.js's inspector, Vite's reloader and LiveReload. They speak HTTP, and answer for no application.
 func isHelpers(listener netip.AddrPort) bool {
-	return slices.Contains([]uint16{9229, 9230, 5858, 5005, 5678, 24678, 35729}, listener.Port())
+	return slices.Contains([]uint16{9229, 9230, 5858, 24678, 35729}, listener.Port())
 }
 
 func portOf(address string) int {
