@@ -49,8 +49,8 @@ func filledIn(sample string, addresses map[string]string) (settings string, left
 		}
 		if comment := strings.TrimSpace(rest); comment != "" && (rest[0] != '#' || value != parts[3]) {
 			rest = rest[len(strings.TrimRight(rest, "\r\n")):]
-			mark, assignment := start[:len(start)-len(strings.TrimPrefix(start, "\ufeff"))], strings.TrimPrefix(start, "\ufeff")
-			start = mark + comment + cmp.Or(rest, "\n") + assignment
+			assignment := strings.TrimPrefix(start, "\ufeff") // the mark stays first in the file
+			start = strings.TrimSuffix(start, assignment) + comment + cmp.Or(rest, "\n") + assignment
 		}
 		filled.WriteString(start + value + rest)
 	}

@@ -81,6 +81,9 @@ var backendFolder = document.Regex(`(?:\A|[/_-])(?:back-?end|server|api)\z`)
 
 // unstartedBackend returns the folder of a backend that was set up, where only another folder's frontend has been started.
 func (s *setup) unstartedBackend() string {
+	if s.report.URL == "" {
+		return ""
+	}
 	isBeyondFrontend := func(o StepOutcome) bool {
 		return o.Kind == need.Launch && (!isScript(o.Step) || o.Dir == "." || backendFolder().MatchString(o.Dir))
 	}

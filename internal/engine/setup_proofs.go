@@ -36,7 +36,7 @@ func (s *setup) proofs(ctx context.Context, ranThrough bool) []proof.Proof {
 	proofs = append(proofs, s.loginProofs(ctx)...)
 	if s.proposal.request.Up && ranThrough && s.report.URL == "" {
 		proofs = append(proofs, proof.Proof{Kind: need.Answers, Dir: ".", Detail: "no command was found that starts an application which listens"})
-	} else if dir := s.unstartedBackend(); s.report.URL != "" && dir != "" {
+	} else if dir := s.unstartedBackend(); dir != "" {
 		proofs = append(proofs, proof.Proof{Kind: need.Answers, Dir: dir, Detail: "no command was found that starts the backend"})
 	}
 	if !s.proposal.request.Test || !ranThrough {

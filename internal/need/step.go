@@ -42,7 +42,7 @@ func (k StepKind) RunBySetup(withTests bool) bool {
 	if k == Test {
 		return withTests
 	}
-	return k != Script && k != Migrate && k != Launch && k != Worker && k != FirstAccount
+	return !slices.Contains(KindsLeftToUser(), k)
 }
 
 // StepState is what a checkout's files say about a step.

@@ -30,10 +30,12 @@ func planCompanions(p *Part) {
 		return slices.ContainsFunc(said, func(step need.Step) bool { return step.Kind == kind })
 	}
 	for _, command := range commandsOf(p.Folder) {
+		if !command.isCode || !containsAny(command.text, "work", "beat", "q", "huey", "task", "horizon", "user", "admin") {
+			continue
+		}
 		text, why := withoutRunner(command.text), need.Evidence{Place: command.at, Why: "the guide says so"}
 		isVariant := func(step need.Step) bool { return withoutOptions(step.Command) == withoutOptions(text) }
 		switch {
-		case !command.isCode || !containsAny(text, "work", "beat", "q", "huey", "task", "horizon", "user", "admin"):
 		case slices.ContainsFunc(said, isVariant) || !p.namesOwnFiles(text):
 		case workerCommand().MatchString(text):
 			said = append(said, p.Step(need.Worker, why, strings.Fields(text)...))
